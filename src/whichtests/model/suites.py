@@ -32,6 +32,13 @@ class Suite(Struct, frozen=True, kw_only=True):
     """Those of `tests` that a change to types alone can fail, since the runner type-checks them."""
     doctests: tuple[str, ...] = ()
     """Files that are tests too, provided that they hold examples."""
+    sources: tuple[str, ...] = ()
+    """Files whose facts say whether they are tests. The index adds those that are to `tests` and to `classes`."""
+    classes: dict[str, tuple[str, ...]] = {}
+    """By test file, the classes that hold its tests, as `Shop.Tests.Outer+Inner`.
+
+    For tests that belong to no class, the outermost title after a `"`. A bare `"` is a title that is computed.
+    """
     end_to_end: bool = False
 
     settings: dict[str, str] = {}

@@ -15,7 +15,7 @@ def find_suites(tree: Tree) -> list[Suite]:
     """Every suite that has tests or a notice, sorted by id. Unreadable configuration gives defaults and a notice."""
     found = [*node_suites.find(tree), *python_suites.find(tree)]
     # The notice of an empty suite may be the only sign of tests that its unreadable patterns would have found.
-    found = [suite for suite in found if suite.tests or suite.doctests or suite.notices]
+    found = [suite for suite in found if suite.tests or suite.doctests or suite.sources or suite.notices]
     found.sort(key=lambda suite: (suite.id, len(suite.command), suite.command, suite.tests))
     return sorted(_with_distinct_ids(found), key=lambda suite: suite.id)
 

@@ -1,0 +1,1 @@
+"""C#, and the Razor pages that are compiled with it."""

@@ -1,0 +1,1 @@
+"""F#, which is read by file."""

@@ -1,0 +1,71 @@
+"""Languages whose names belong to namespaces and not to files: what a file declares, and which files it can see."""
+
+from msgspec import Struct
+
+
+class Using(Struct, array_like=True, frozen=True, gc=False):
+    """Brings a namespace's types into scope, or a type's members, or gives either another name."""
+
+    target: str
+    alias: str = ""
+    is_global: bool = False
+    """It holds for every file that is compiled with this one."""
+
+
+class Build(Struct, frozen=True, kw_only=True):
+    """Files that are compiled together."""
+
+    path: str
+    """The project file. Empty for the files that lie outside every project."""
+    name: str = ""
+    """That of what it builds."""
+    sources: tuple[str, ...] = ()
+    is_ordered: bool = False
+    """Whether a source sees only those before it."""
+    sees: tuple[str, ...] = ()
+    """The other projects whose names it can use, directly or not, sorted."""
+    usings: tuple[Using, ...] = ()
+    is_test: bool = False
+
+
+class Mark:
+    """Bits of `Declared.marks`."""
+
+    PUBLIC = 1 << 0
+    GENERIC = 1 << 1
+    ABSTRACT = 1 << 2
+    """It has no instances of its own."""
+    INTERFACE = 1 << 3
+    HAS_TESTS = 1 << 4
+    OPENED = 1 << 5
+    """Whoever sees its namespace may use it without naming it."""
+    ANYWHERE = 1 << 6
+    """Its namespace is not known."""
+
+
+class Declared(Struct, array_like=True, frozen=True, gc=False):
+    """A type, or one part of it."""
+
+    name: str
+    """Its symbol's."""
+    namespace: str
+    marks: int = 0
+    bases: list[str] = []
+    """The last word of each."""
+    extensions: list[str] = []
+    """The members that it adds to other types."""
+    offers: list[str] = []
+    """Other names that lead to it, such as the cases of a union."""
+
+
+class Unit(Struct, array_like=True, frozen=True, gc=False):
+    """What other files need to know of a file."""
+
+    declared: list[Declared] = []
+    usings: list[Using] = []
+    makes: list[str] = []
+    """The last word of each type that it constructs."""
+    registers: list[str] = []
+    """The same for those that it leaves to a container to construct."""
+    test_titles: list[str] = []
+    """Of tests that belong to no type. An empty one is computed."""

@@ -9,7 +9,7 @@ import click
 
 from whichtests.advice.gaps import GapsRequest, find_gaps
 from whichtests.cli import terminal
-from whichtests.cli.shared import OUTPUT_FILE, json_option, open_project, show, verbose_option
+from whichtests.cli.shared import chosen_format, open_project, report_options, show
 from whichtests.errors import ReportError
 from whichtests.execution.report_files import ReportFile, expand
 from whichtests.reports.coverage.finding import ReportPath
@@ -23,12 +23,7 @@ from whichtests.views.gaps import gaps_sections, gate_verdict
 @click.option(
     "--fail-under", metavar="PERCENT", type=click.FloatRange(0, 100), help="Exit 1 if tests run less of the lines."
 )
-@click.option(
-    "--format", "form", type=click.Choice(["terminal", "markdown", "json", "sarif"]), help="How to print the report."
-)
-@json_option
-@click.option("--output", "-o", type=OUTPUT_FILE, help="Write the report to this file.")
-@verbose_option
+@report_options
 def gaps(
     reports: tuple[str, ...],
     base: str | None,
@@ -43,15 +38,13 @@ def gaps(
     Each REPORT is a coverage report, a folder, a glob, or - for stdin. Without one, the project's own reports are
     used, or else the graph.
     """
-    if as_json and form not in (None, "json"):
-        raise click.UsageError(f"choose one format, not json and {form}")
+    form = chosen_format(form, as_json)
     if base == "":
         raise click.UsageError("--base is empty: give it a value, or leave it out")
     if fail_under is not None and math.isnan(fail_under):
         raise click.UsageError("--fail-under needs a number from 0 to 100")
     request = GapsRequest(named_reports(reports, output), open_report, base, fail_under)
     found = find_gaps(open_project(output, needs_git=bool(base)), request)
-    form = "json" if as_json else form
     if form == "sarif":
         from whichtests.views.sarif import as_sarif
 

@@ -6,7 +6,7 @@ import click
 
 from whichtests.advice.reviewing import review_of
 from whichtests.cli import terminal
-from whichtests.cli.shared import OUTPUT_FILE, json_option, open_project, show, verbose_option
+from whichtests.cli.shared import chosen_format, open_project, report_options, show
 from whichtests.review.baselines import fingerprints_in
 from whichtests.views.document import as_markdown
 from whichtests.views.review import review_sections
@@ -19,12 +19,7 @@ from whichtests.views.review import review_sections
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Show only the findings that this earlier JSON or SARIF report lacks.",
 )
-@click.option(
-    "--format", "form", type=click.Choice(["terminal", "markdown", "json", "sarif"]), help="How to print the report."
-)
-@json_option
-@click.option("--output", "-o", type=OUTPUT_FILE, help="Write the report to this file.")
-@verbose_option
+@report_options
 def review(
     paths: tuple[str, ...], baseline: Path | None, form: str | None, as_json: bool, output: Path | None, verbose: bool
 ) -> None:
@@ -32,15 +27,13 @@ def review(
 
     Each PATH is a test file or a folder. Without one, every project of the repository is reviewed. Nothing is run.
     """
-    if as_json and form not in (None, "json"):
-        raise click.UsageError(f"choose one format, not json and {form}")
+    form = chosen_format(form, as_json)
     if "" in paths:
         raise click.UsageError("a path is empty: give one, or leave it out")
     if baseline and output and output.resolve() == baseline.resolve():
         raise click.UsageError(f"--output would leave only new findings in {output}: renew it without --baseline")
     known = fingerprints_in(baseline.read_bytes(), str(baseline)) if baseline else None
     found = review_of(open_project(output, needs_git=False), paths, known)
-    form = "json" if as_json else form
     if form == "sarif":
         from whichtests.views.sarif import review_as_sarif
 

@@ -49,6 +49,23 @@ narrowing_options = _options(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 verbose_option = click.option("--verbose", "-v", is_flag=True, help="Shorten no list.")
+report_options = _options(
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(["terminal", "markdown", "json", "sarif"]),
+        help="How to print the report.",
+    ),
+    json_option,
+    click.option("--output", "-o", type=OUTPUT_FILE, help="Write the report to this file."),
+    verbose_option,
+)
+
+
+def chosen_format(form: str | None, as_json: bool) -> str | None:
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"choose one format, not json and {form}")
+    return "json" if as_json else form
 
 
 def to_seconds(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:

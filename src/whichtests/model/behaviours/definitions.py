@@ -10,7 +10,7 @@ from whichtests.model.behaviours.surfaces import Element, Registration
 
 Kind = (
     Literal["unstated", "any", "none", "literal", "union", "named", "other"]
-    | Literal["bool", "int", "float", "number", "bigint", "decimal", "text", "bytes"]
+    | Literal["bool", "int", "float", "number", "bigint", "decimal", "char", "text", "bytes"]
     | Literal["list", "tuple", "set", "map", "keyed", "record", "function"]
     | Literal["date", "datetime", "duration", "path"]
 )
@@ -132,6 +132,8 @@ class Class:
     """An enumeration's members too."""
     initialiser: Function | None = None
     """Gives a new instance its fields, before the constructor runs."""
+    field_types: dict[str, Type] = field(default_factory=dict)
+    """Where what is stored in a field is converted to its type."""
     private_fields: frozenset[str] = frozenset()
     """Beyond those that start with `_` or `#`."""
     enumerates: Literal["", "members", "values", "both"] = ""
@@ -139,6 +141,10 @@ class Class:
     is_public: bool = True
     is_reachable: bool = True
     is_abstract: bool = False
+    is_value: bool = False
+    """Its instances are copied and not shared, and none is null."""
+    is_record: bool = False
+    """Its instances are equal where their fields are."""
     wrapped_by: str = ""
     """A decorator, metaclass or hook that may change what its instances do."""
 

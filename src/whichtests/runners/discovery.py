@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from whichtests.languages.dotnet.kinds import has_dotnet
 from whichtests.model.suites import Suite
 from whichtests.model.tree import Tree
 from whichtests.runners.names import invented_name
@@ -14,6 +15,10 @@ from whichtests.runners.python import suites as python_suites
 def find_suites(tree: Tree) -> list[Suite]:
     """Every suite that has tests or a notice, sorted by id. Unreadable configuration gives defaults and a notice."""
     found = [*node_suites.find(tree), *python_suites.find(tree)]
+    if has_dotnet(tree):
+        from whichtests.runners.dotnet import suites as dotnet_suites
+
+        found += dotnet_suites.find(tree)
     # The notice of an empty suite may be the only sign of tests that its unreadable patterns would have found.
     found = [suite for suite in found if suite.tests or suite.doctests or suite.sources or suite.notices]
     found.sort(key=lambda suite: (suite.id, len(suite.command), suite.command, suite.tests))

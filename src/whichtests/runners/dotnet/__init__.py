@@ -1,0 +1,1 @@
+"""Test projects of .NET, and the `dotnet test` commands that run them."""

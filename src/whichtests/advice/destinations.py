@@ -150,12 +150,12 @@ class Destinations:
         return dict(zip(tests, _likeness([self._words(one) for one in tests], topic), strict=True))
 
     def _bags_of(self, test: str) -> list[Counter[str]]:
-        cases, lines = filter(_is_a_test, self._workshop.world.file(test).facts.symbols), self._text(test).split("\n")
+        cases, lines = filter(is_a_test, self._workshop.world.file(test).facts.symbols), self._text(test).split("\n")
         return [_bag("\n".join([*[one.name] * _TITLE_TIMES, *lines[one.line - 1 : one.end_line]])) for one in cases]
 
     def _to_follow(self, test: str, finding: Finding, symbol: str) -> str:
         symbols = self._workshop.world.file(test).facts.symbols
-        cases = [one for one in symbols if _is_a_test(one)]
+        cases = [one for one in symbols if is_a_test(one)]
         if not cases:
             fixture = next((one for one in symbols if one.traits & Trait.FIXTURE), None)
             return f"the fixture {fixture.name} ({test}:{fixture.line})" if fixture else ""
@@ -197,7 +197,7 @@ def _parts(name: str) -> list[str]:
     return [word.removesuffix("s") for word in words_of(name) if word != name and len(word) > 2]
 
 
-def _is_a_test(symbol: Symbol) -> bool:
+def is_a_test(symbol: Symbol) -> bool:
     return symbol.kind is Kind.TEST or (symbol.kind is not Kind.CLASS and bool(symbol.traits & Trait.TEST))
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from whichtests.advice.coverage import Coverage
 from whichtests.advice.destinations import Destinations
 from whichtests.advice.exposure import Exposure
-from whichtests.advice.scoping import focused
+from whichtests.advice.scoping import focused, unknown_focus
 from whichtests.advice.subjects import touched_files, touched_functions
 from whichtests.advice.workshop import Workshop
 from whichtests.cases.finder import Findings, find_cases
@@ -38,6 +38,7 @@ from whichtests.selection.narrowing import Narrowing
 from whichtests.selection.report import report
 from whichtests.selection.selecting import NOT_SYMBOLS, Selector
 
+_Result = TypeVar("_Result")
 _STEPS_FOR_ONE = range(2000, 8000)
 _USUAL_STEPS = 15_000
 """Shared among the functions of a change, which keeps a usual plan within a second."""
@@ -51,18 +52,27 @@ class PlanOptions(NamedTuple):
     scope: Literal["change", "files", "project"] = "change"
     focus: str = ""
     size: str | None = None
+    is_question: bool = False
+    """`focus` is also put to a model, and so need not name anything."""
 
 
 def make_plan(project: Project, comparison: Comparison, options: PlanOptions) -> Plan:
+    return with_planning(project, comparison, options, Planning.plan)
+
+
+def with_planning(
+    project: Project, comparison: Comparison, options: PlanOptions, answer: Callable[["Planning"], _Result]
+) -> _Result:
+    """The index is locked until `answer` returns."""
     request = Request(
         granularity="symbol", files=[] if options.scope == "change" else [one.path for one in comparison.changes]
     )
     return project.with_change(
-        comparison, request, lambda index, selector: _Planning(project, index, selector, options).plan()
+        comparison, request, lambda index, selector: answer(Planning(project, index, selector, options))
     )
 
 
-class _Planning:
+class Planning:
     def __init__(self, project: Project, index: Index, selector: Selector, options: PlanOptions) -> None:
         evidence, reach = selector.evidence, selector.symbols
         assert reach is not None
@@ -76,10 +86,13 @@ class _Planning:
         before = Shared(WorldProgram(evidence.old))
         files = touched_files(workshop, before, selector)
         functions = [one for file in files for one in touched_functions(file)]
-        if options.focus:
-            files, functions = focused(options.focus, files, functions, evidence.new, usage)
+        narrowed = focused(options.focus, files, functions, evidence.new, usage) if options.focus else None
+        if options.focus and not narrowed and not options.is_question:
+            raise unknown_focus(options.focus, files, functions)
+        files, functions = narrowed or (files, functions)
+        self._focus, self.world = options.focus if narrowed else "", evidence.new
         exposure = Exposure(workshop, usage)
-        self._subject = Subject(
+        self.subject = Subject(
             files=files,
             functions=functions,
             is_whole=evidence.whole_files,
@@ -95,7 +108,7 @@ class _Planning:
             way_in=exposure.way_in,
             readers=exposure.readers,
         )
-        self._destinations = Destinations(workshop, self._subject, usage, evidence.changed_together)
+        self._destinations = Destinations(workshop, self.subject, usage, evidence.changed_together)
 
     def _finder(self, shared: Shared, functions: int) -> Callable[[Function], Findings]:
         steps = min(max(_USUAL_STEPS // max(functions, 1), _STEPS_FOR_ONE.start), _STEPS_FOR_ONE.stop)
@@ -111,8 +124,8 @@ class _Planning:
 
         return find
 
-    def plan(self) -> Plan:
-        subject, options = self._subject, self._options
+    def plan(self, more_analysts: Sequence[planner.Analyst] = ()) -> Plan:
+        subject, options = self.subject, self._options
         (size, size_reason), risk = size_of(subject, options.size), risk_of(subject)
         selection = report(self._selector, Narrowing(), self._project.source.cwd)
         symbols = {
@@ -121,7 +134,7 @@ class _Planning:
         outline = Plan(
             base=selection.base,
             scope=options.scope,
-            focus=options.focus,
+            focus=self._focus,
             files=[PlannedFile(one.path, one.status, one.layer.name, symbols[one.path]) for one in subject.files],
             size=size,
             mode="focused" if size == "small" else "full",
@@ -140,15 +153,16 @@ class _Planning:
         gaps = [one for one in selection.gaps if one.file in layered and one.symbol in symbols[one.file]]
         functions = {one.function.name for one in subject.functions}
         gaps = [one for one in gaps if one.symbol in functions or not one.symbol.startswith(("_", ON_LOAD))]
-        return self._filled(replace(outline, gaps=gaps))
+        return self._filled(replace(outline, gaps=gaps), more_analysts)
 
-    def _filled(self, outline: Plan) -> Plan:
-        subject = self._subject
+    def _filled(self, outline: Plan, more_analysts: Sequence[planner.Analyst]) -> Plan:
+        subject = self.subject
         analysts = planner.analysts_for(subject, is_focused=outline.mode == "focused")
         if outline.mode == "full":
             from whichtests.advice.plugins import installed
 
             analysts += installed(self._notes)
+        analysts += more_analysts
         findings = planner.findings_of(subject, analysts)
         swept = sweep(subject, findings, self._evidence(findings))
         kept = planner.within(swept.wanted, ceiling(subject, outline.risk_class, planner.boundaries_in(findings)))
@@ -177,14 +191,18 @@ class _Planning:
         importers = self._workshop.imports.importers.get(path, ())
         return sorted(set(self._workshop.sources).intersection(importers) - {path})
 
+    def _entry(self, function: Function) -> Function:
+        return next(iter(self.subject.way_in(function)), function)
+
+    def tests_about(self, function: Function) -> list[str]:
+        """The test files of its nearest public caller, the likeliest first."""
+        entry = self._entry(function)
+        return self._destinations.ranked(entry.path, entry.name, function.path)
+
     def _evidence(self, findings: Sequence[Finding]) -> Evidence:
-        subject = self._subject
+        subject = self.subject
         functions = list(dict.fromkeys(one.function for one in findings if one.function))
-        entries = [next(iter(subject.way_in(one)), one) for one in functions]
-        ranked = [
-            self._destinations.ranked(entry.path, entry.name, one.path)
-            for entry, one in zip(entries, functions, strict=True)
-        ]
+        entries, ranked = list(map(self._entry, functions)), list(map(self.tests_about, functions))
         files = _TEST_FILES_EACH * (2 if subject.is_whole else 1)
         texts, room = dict[str, str](), _TEST_TEXT * (1 + len(functions) // 10)
         for path in dict.fromkeys(tests[rank] for rank in range(files) for tests in ranked if rank < len(tests)):
@@ -197,18 +215,18 @@ class _Planning:
     def _coverage(self) -> dict[str, FileCoverage]:
         """Only where a report was written after the change."""
         source = self._project.source
-        coverage = Coverage(self._subject.tree, source.root)
+        coverage = Coverage(self.subject.tree, source.root)
         try:
             coverage.read([], source.cwd, lambda path: open(path, "rb"))  # noqa: SIM115
         except (ReportError, OSError) as error:
             self._notes.append(f"No coverage report was used: {error}")
             return {}
-        measured = {one.path: source.root / one.path for one in self._subject.sources if one.path in coverage.files}
+        measured = {one.path: source.root / one.path for one in self.subject.sources if one.path in coverage.files}
         # A pull request's version of a file need not be the one on disk, which the report is about.
         reports = {
             path: coverage.of(path)
             for path, file in measured.items()
-            if file.is_file() and file.read_bytes() == self._subject.tree.read(path)
+            if file.is_file() and file.read_bytes() == self.subject.tree.read(path)
         }
         self._notes += [
             f"The coverage report was not used for {path}: {why}." for path, why in list(coverage.stale.items())[:1]

@@ -10,6 +10,7 @@ from whichtests.graph.world import World
 from whichtests.languages.table import is_code
 from whichtests.model import paths
 from whichtests.model.changes import Base, Comparison
+from whichtests.model.facts import Symbol
 from whichtests.planning.subject import Touched, TouchedFile
 from whichtests.project import Project
 from whichtests.selection.chains import symbol_name
@@ -37,9 +38,14 @@ def whole_project(project: Project) -> Comparison:
     return everything._replace(base=Base("", "none: all source files count as changed"), changes=sources)
 
 
+def is_a_question(focus: str) -> bool:
+    """One name alone is none, so that a misspelt one is an error even with a model."""
+    return bool(focus.strip()) and not _TERM.fullmatch(focus.strip().lstrip("./"))
+
+
 def focused(
     text: str, files: Sequence[TouchedFile], functions: Sequence[Touched], world: World, usage: Usage
-) -> tuple[list[TouchedFile], list[Touched]]:
+) -> tuple[list[TouchedFile], list[Touched]] | None:
     """Words that name nothing are passed over, so a sentence will do. The change's tests stay, as evidence."""
     kept_files, kept = set[str](), set[Touched]()
     for term in (one.rstrip(".:").replace("\\", "/") for one in _TERM.findall(text)):
@@ -53,14 +59,18 @@ def focused(
     kept.update(filter(_is_tested_by(text, world, usage), functions))
     kept_files.update(one.file.path for one in kept)
     if not kept_files:
-        known = list(dict.fromkeys([*(one.function.name for one in functions), *(one.path for one in files)]))
-        nearest = get_close_matches(text, known, _SUGGESTED) or known[:_SUGGESTED]
-        hint = f"; it has {', '.join(nearest)}" if nearest else ""
-        raise WhichtestsError(f"--focus {text!r} names no symbol, file or test within the plan's scope{hint}")
+        return None
     narrowed = [one for one in functions if one in kept]
     for file in files:
         _narrow(file, [one for one in functions if one.file is file], kept)
     return [one for one in files if one.path in kept_files or one.is_test], narrowed
+
+
+def unknown_focus(text: str, files: Sequence[TouchedFile], functions: Sequence[Touched]) -> WhichtestsError:
+    known = list(dict.fromkeys([*(one.function.name for one in functions), *(one.path for one in files)]))
+    nearest = get_close_matches(text, known, _SUGGESTED) or known[:_SUGGESTED]
+    hint = f"; it has {', '.join(nearest)}" if nearest else ""
+    return WhichtestsError(f"--focus {text!r} names no symbol, file or test within the plan's scope{hint}")
 
 
 def _narrow(file: TouchedFile, functions: Sequence[Touched], kept: set[Touched]) -> None:
@@ -90,7 +100,6 @@ def _is_tested_by(text: str, world: World, usage: Usage) -> Callable[[Touched], 
         for test in world.layout.tests
         if any(f"/{test}".endswith(f"/{term}") or paths.basename(test).rpartition(".")[0] == term for term in terms)
     }
-    names = {term.rpartition("::")[2] for term in terms}
 
     def is_tested(touched: Touched) -> bool:
         path, name = touched.file.path, touched.function.name
@@ -98,13 +107,18 @@ def _is_tested_by(text: str, world: World, usage: Usage) -> Callable[[Touched], 
         if whole.intersection(tests) or namesakes(path, whole):
             return True
         for test in tests:
-            cases = [one for one in world.file(test).facts.symbols if _names_test(symbol_name(one.name), names, text)]
+            cases = tests_named(text, world.file(test).facts.symbols)
             lines = (world.tree.text(test) or "").split("\n") if cases else []
             if any(name.rpartition(".")[2] in "\n".join(lines[one.line - 1 : one.end_line]) for one in cases):
                 return True
         return False
 
     return is_tested
+
+
+def tests_named(text: str, symbols: Sequence[Symbol]) -> list[Symbol]:
+    names = {term.rstrip(".:").rpartition("::")[2] for term in _TERM.findall(text)}
+    return [one for one in symbols if _names_test(symbol_name(one.name), names, text)]
 
 
 def _names_test(title: str, names: set[str], text: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -10,8 +12,9 @@ from whichtests.advice.planning import PlanOptions, make_plan
 from whichtests.advice.scoping import has_no_change, whole_project
 from whichtests.cli.shared import json_option, make_request, open_project, show, verbose_option
 from whichtests.errors import WhichtestsError
+from whichtests.planning.findings import Plan
 from whichtests.views.document import count
-from whichtests.views.plan import plan_sections
+from whichtests.views.plan import plan_sections, summary_of
 
 _FIND_IT = "current"
 
@@ -25,11 +28,27 @@ def _to_number(ctx: click.Context, param: click.Parameter, text: str | None) -> 
     return int(found[1])
 
 
+def _planner(model: bool, url: str | None, name: str | None, key_variable: str | None) -> Callable[..., Plan]:
+    if not model:
+        if (url, name, key_variable) != (None, None, None):
+            raise click.UsageError("nothing is sent to a model without --model: add it, or leave out its other flags")
+        return make_plan
+    from whichtests.llm.endpoint import find_endpoint
+    from whichtests.llm.planning import make_plan_with_model
+
+    return partial(make_plan_with_model, endpoint=find_endpoint(url, name, key_variable), summarise=summary_of)
+
+
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[FILE or FOLDER]...")
 @click.option("--base", metavar="REV", help="Compare with the fork point from REV, not from the default branch.")
 @click.option("--staged", is_flag=True, help="Take only what is staged.")
-@click.option("--focus", metavar="TEXT", default="", help="Only the symbols, files or tests that TEXT names.")
+@click.option(
+    "--focus",
+    metavar="TEXT",
+    default="",
+    help="Only the symbols, files or tests that TEXT names. With --model, also a question.",
+)
 @click.option("--size", type=click.Choice(["small", "medium", "large", "dynamic"]), help="Override the rule for size.")
 @click.option("--yes", "-y", is_flag=True, help="Where nothing has changed, plan the whole project without asking.")
 @click.option(
@@ -43,6 +62,10 @@ def _to_number(ctx: click.Context, param: click.Parameter, text: str | None) -> 
 @click.option("--post", is_flag=True, help="Keep the plan as one comment on the pull request. Implies --pr.")
 @click.option("--auto", is_flag=True, help="Skip a pull request that has its own test plan. Implies --pr.")
 @click.option("--checklist", is_flag=True, help="Print the pull request's layout, in Markdown, without GitHub.")
+@click.option("--model", is_flag=True, help="Send the changed code to a language model, and add what it finds.")
+@click.option("--model-url", metavar="URL", help="The model's endpoint, in place of WHICHTESTS_MODEL_URL.")
+@click.option("--model-name", metavar="NAME", help="The model's name there, in place of WHICHTESTS_MODEL_NAME.")
+@click.option("--model-key-var", metavar="NAME", help="The variable with its key, in place of WHICHTESTS_MODEL_KEY.")
 @json_option
 @verbose_option
 def plan(
@@ -53,6 +76,10 @@ def plan(
     post: bool,
     auto: bool,
     checklist: bool,
+    model: bool,
+    model_url: str | None,
+    model_name: str | None,
+    model_key_var: str | None,
     as_json: bool,
     verbose: bool,
     **change: Any,
@@ -61,6 +88,8 @@ def plan(
     request = make_request(listed=(), granularity=None, no_graph=False, **change)
     if checklist and as_json:
         raise click.UsageError("--checklist and --json are two layouts: give one")
+    planner = _planner(model, model_url, model_name, model_key_var)
+    options = PlanOptions("files" if request.files else "change", focus, size)
     if pr is not None or post or auto:
         if request.files or request.base or request.staged or checklist:
             raise click.UsageError(
@@ -68,11 +97,10 @@ def plan(
             )
         from whichtests.cli.pull_request import serve_pull
 
-        serve_pull(open_project(), pr or 0, PlanOptions("change", focus, size), auto=auto, post=post, as_json=as_json)
+        serve_pull(open_project(), pr or 0, partial(planner, options=options), auto=auto, post=post, as_json=as_json)
         return
     project = open_project()
     comparison = project.compare(request)
-    options = PlanOptions("files" if request.files else "change", focus, size)
     if not (request.base or request.staged or request.files) and has_no_change(comparison):
         comparison, options = whole_project(project), options._replace(scope="project")
         question = f"Nothing has changed. Plan all {count(len(comparison.changes), 'source file')}?"
@@ -82,7 +110,7 @@ def plan(
             )
         if not yes and not click.confirm(question, err=True):
             return
-    found = make_plan(project, comparison, options)
+    found = planner(project, comparison, options)
     if checklist:
         from whichtests.cli.pull_request import show_checklist
 

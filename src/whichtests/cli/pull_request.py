@@ -4,13 +4,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from whichtests.advice.planning import PlanOptions
 from whichtests.cli import terminal
 from whichtests.errors import GitHubError, WhichtestsError
 from whichtests.github import actions
 from whichtests.github.comments import COMMENT_LIMIT, keep_comment
 from whichtests.github.findings import Delivery, Report, Unplanned
-from whichtests.github.planning import offline_report, plan_pull
+from whichtests.github.planning import Planner, offline_report, plan_pull
 from whichtests.github.service import GitHub
 from whichtests.model.changes import Comparison
 from whichtests.planning.findings import Plan
@@ -25,10 +24,10 @@ def show_checklist(project: Project, comparison: Comparison, plan: Plan) -> None
     terminal.write(text, None)
 
 
-def serve_pull(project: Project, number: int, options: PlanOptions, *, auto: bool, post: bool, as_json: bool) -> None:
+def serve_pull(project: Project, number: int, planner: Planner, *, auto: bool, post: bool, as_json: bool) -> None:
     with GitHub(project.source.repository, terminal.notify) as github:
         pull = github.find_pull(number)
-        report = plan_pull(project, github, pull, options, auto=auto)
+        report = plan_pull(project, github, pull, planner, auto=auto)
         delivery = Delivery(number=pull.number, head_sha=pull.head.sha)
         if isinstance(report, Unplanned) or report.plan.skipped:
             found = report if isinstance(report, Unplanned) else report.plan

@@ -48,6 +48,12 @@ def _plan(value: object) -> _Table:
     for name, pattern in _entries(table, "patterns").items():
         _check_entry(pattern, plan.PatternSetting, plan.EXPECTED_OF_PATTERN, f"plan.patterns.{name}")
         _check_expression(pattern["match"], f"plan.patterns.{name}.match")
+    for name, analyst in _entries(table, "analysts").items():
+        if name in plan.OWN_ANALYSTS:
+            raise SettingsError(f"[plan.analysts.{name}] has the name of a built-in analyst: choose another")
+        _check_entry(analyst, plan.AnalystSetting, plan.EXPECTED_OF_ANALYST, f"plan.analysts.{name}")
+        if "match" in analyst:
+            _check_expression(analyst["match"], f"plan.analysts.{name}.match")
     if isinstance(table.get("replace"), list):
         table["replace"] = [one.replace("-", "_") if isinstance(one, str) else one for one in table["replace"]]
     _check_values(table, plan.PlanSettings, plan.EXPECTED_OF_PLAN, "plan")

@@ -26,10 +26,20 @@ class PatternSetting(Struct, frozen=True, forbid_unknown_fields=True):
     expected: Words | None = None
 
 
+class AnalystSetting(Struct, frozen=True, forbid_unknown_fields=True):
+    """One that the model plays. `files` and `match` are its trigger."""
+
+    brief: Annotated[str, Meta(pattern=r"\S", max_length=4000)]
+    files: tuple[Words, ...] = ()
+    match: Words | None = None
+
+
 class PlanSettings(Struct, frozen=True, forbid_unknown_fields=True):
     size: Literal["small", "medium", "large", "dynamic"] = "dynamic"
     layers: dict[str, LayerSetting] = {}
     patterns: dict[str, PatternSetting] = {}
+    analysts: Annotated[dict[Words, AnalystSetting], Meta(max_length=20)] = {}
+    """Bounded, since each is a request that the user pays for, and the repository may be a stranger's."""
     one_way_doors: tuple[Words, ...] = ()
     replace: tuple[Literal["layers", "patterns", "one_way_doors"], ...] = ()
     """The keys whose defaults are dropped. The others add to theirs."""
@@ -45,6 +55,7 @@ EXPECTED_OF_PLAN = {
     "size": '"small", "medium", "large" or "dynamic"',
     "layers": "a table for each layer, headed like [plan.layers.billing]",
     "patterns": "a table for each pattern, headed like [plan.patterns.search]",
+    "analysts": "a table for each of at most 20 analysts, headed like [plan.analysts.money]",
     "one_way_doors": 'a list of globs, such as ["db/schema.sql"]',
     "replace": 'a list with any of "layers", "patterns" and "one_way_doors"',
     "escalation": 'a sentence, such as "Ask the data team to review this."',
@@ -65,3 +76,9 @@ EXPECTED_OF_PATTERN = {
     "input": 'text, such as "a query with no results"',
     "expected": 'text, such as "an empty list"',
 }
+EXPECTED_OF_ANALYST = {
+    "brief": 'up to 4,000 characters on what to look for, such as "Check how amounts are rounded."',
+    "files": EXPECTED_OF_LAYER["files"],
+    "match": EXPECTED_OF_PATTERN["match"],
+}
+OWN_ANALYSTS = ("coverage", "concurrency", "security")

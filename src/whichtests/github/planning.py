@@ -1,8 +1,8 @@
 """Plans a pull request, or says why not."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 
-from whichtests.advice.planning import PlanOptions, make_plan
 from whichtests.git import commits
 from whichtests.github.changes import find_span
 from whichtests.github.description import has_test_plan
@@ -14,9 +14,11 @@ from whichtests.model.changes import Comparison
 from whichtests.planning.findings import Plan
 from whichtests.project import Project
 
+Planner = Callable[[Project, Comparison], Plan]
+
 
 def plan_pull(
-    project: Project, github: GitHub, pull: PullRequest, options: PlanOptions, *, auto: bool
+    project: Project, github: GitHub, pull: PullRequest, planner: Planner, *, auto: bool
 ) -> Report | Unplanned:
     if reason := reason_to_skip(pull):
         return Unplanned(reason)
@@ -33,7 +35,7 @@ def plan_pull(
     # Others will read the plan's commands, at the root of their own clone.
     project.source.cwd = ""
     return Report(
-        plan=make_plan(project, comparison, options),
+        plan=planner(project, comparison),
         generated_at=_now(),
         head=pull.head.sha,
         author=pull.author,

@@ -33,6 +33,7 @@ class Proposal(Struct, frozen=True, kw_only=True):
     destination: str
     follow: str
     """A neighbouring test or fixture, with its place. Empty in a new file."""
+    by_model: bool = False
 
 
 class SetAside(Struct, frozen=True, kw_only=True):
@@ -44,6 +45,7 @@ class SetAside(Struct, frozen=True, kw_only=True):
     reason: str
     trigger: str
     """What would revive it."""
+    by_model: bool = False
 
 
 class Blocked(Struct, frozen=True, kw_only=True):
@@ -60,6 +62,7 @@ class Blocked(Struct, frozen=True, kw_only=True):
     """What the shipped code in `file` needs first."""
     other_users: list[str]
     """The other source files that load it."""
+    by_model: bool = False
 
 
 class PlannedFile(Struct, frozen=True):
@@ -67,6 +70,21 @@ class PlannedFile(Struct, frozen=True):
     status: str
     layer: str
     symbols: list[str]
+
+
+class ModelPart(Struct, frozen=True, kw_only=True):
+    """What a model added, beside its items."""
+
+    name: str
+    analysts: list[str] = []
+    """Those whose reply could be used."""
+    discarded: int = 0
+    """How many of its findings were malformed, or cited nothing in scope."""
+    question: str = ""
+    answer: str = ""
+    summary: str = ""
+    """As the last pass left it. Empty if there was none, or it failed."""
+    reworded: bool = False
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -99,3 +117,4 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The existing ones to run."""
     commands: list[str] = []
     notes: list[str] = []
+    model: ModelPart | None = None

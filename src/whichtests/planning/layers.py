@@ -71,7 +71,7 @@ _TESTS_DATA = (
 )
 _TOOLING = rf"^(?!.*/src/).*\.config\.{_SCRIPT}$"
 PICTURE = r"\.(svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|mp[34]|pdf)$"
-_TEXT_THAT_SHIPS = r"/(prompts?|templates?)/(?!readme)"
+TEXT_THAT_SHIPS = r"/(prompts?|templates?)/(?!readme)"
 
 
 def layer_of(path: str, is_test: bool, settings: Settings) -> Layer:
@@ -103,7 +103,7 @@ def usual_layer(path: str, *, by_folder: bool = True) -> Layer:
         return early if early and by_folder and path.startswith(("spec/", "specs/")) else TESTS
     if early:
         return early if by_folder else CONFIGURATION
-    if is_document(path) and not has_form(path, _TEXT_THAT_SHIPS) and not _is_module_named_like_prose(path):
+    if is_document(path) and not has_form(path, TEXT_THAT_SHIPS) and not _is_module_named_like_prose(path):
         return DOCUMENTS
     if has_form(path, _LOCKFILE) or has_form(path, _BUILT) or has_generated_path(path):
         return GENERATED

@@ -66,6 +66,7 @@ def proposal(number: int, finding: Finding, destination: str, follow: str) -> Pr
         rationale=finding.rationale,
         destination=destination,
         follow=follow,
+        by_model=finding.by_model,
     )
 
 
@@ -78,6 +79,7 @@ def set_aside(finding: Finding) -> SetAside:
         symbol=_symbol(finding),
         reason=finding.rationale,
         trigger=finding.trigger,
+        by_model=finding.by_model,
     )
 
 
@@ -94,6 +96,7 @@ def blocked(finding: Finding, other_users: list[str]) -> Blocked:
         rationale=finding.rationale,
         change=finding.needs_change,
         other_users=other_users,
+        by_model=finding.by_model,
     )
 
 

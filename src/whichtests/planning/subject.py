@@ -121,6 +121,7 @@ class Finding:
     analyst: str = ""
     """Filled in by the planner."""
     is_security: bool = False
+    by_model: bool = False
 
     cases: tuple[Case | Sketch, ...] = ()
     """It is already tested if tests have all of these."""

@@ -27,7 +27,9 @@ class Swept:
 
 def sweep(subject: Subject, findings: Sequence[Finding], evidence: Evidence) -> Swept:
     swept = Swept()
-    for finding in _merged(sorted(findings, key=_rank)):
+    # Where a model repeats a rule's finding, the rule's stays, whatever priority the model gave its own.
+    distinct = _merged(sorted(findings, key=lambda one: (one.by_model, _rank(one))))
+    for finding in sorted(distinct, key=_rank):
         verdict = evidence.verdict(finding)
         if verdict is Verdict.TESTED:
             swept.tested += finding.need == "now"
@@ -67,9 +69,9 @@ def _untested_side(finding: Finding, evidence: Evidence) -> Finding:
     return replace(finding, input=given, expected=expected or "gets past the check", rationale=rationale)
 
 
-def _rank(finding: Finding) -> tuple[int, bool, bool, bool]:
-    kind = finding.kind
-    return _PRIORITIES.index(finding.priority), not finding.is_security, kind == "contract", kind != "component"
+def _rank(finding: Finding) -> tuple[int, ...]:
+    urgency, kind = _PRIORITIES.index(finding.priority), finding.kind
+    return urgency, not finding.is_security, finding.by_model, kind == "contract", kind != "component"
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:

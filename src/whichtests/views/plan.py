@@ -26,7 +26,34 @@ def plan_sections(plan: Plan, *, verbose: bool) -> list[Section]:
         return [Section(text=f"No test plan: {plan.skipped}.")]
     heading = Section(f"Test plan: {plan.size}, {plan.mode} mode ({plan.size_reason})", text=plan.escalation)
     body = _focused(plan) if plan.mode == "focused" and not verbose else _full(plan, None if verbose else _LISTED)
-    return [one for one in (heading, *body, *(Section(text=note) for note in plan.notes)) if any(one)]
+    notes = [Section(text=note) for note in (*about_the_model(plan), *plan.notes)]
+    return [one for one in (heading, *_answer(plan), *body, *notes) if any(one)]
+
+
+def summary_of(plan: Plan) -> str:
+    return " ".join(filter(None, _summary(plan)))
+
+
+def analyst_of(item: Proposal | Blocked) -> str:
+    return item.analyst + (", model" if item.by_model else "")
+
+
+def about_the_model(plan: Plan) -> list[str]:
+    """A note on what it added, unless a warning says that it added nothing."""
+    if not plan.model or not plan.model.analysts:
+        return []
+    items: list[Proposal | Blocked | SetAside] = [*plan.proposals, *plan.blocked, *plan.deferred, *plan.dropped]
+    added = sum(one.by_model for one in items)
+    text = f"The model {plan.model.name} added {count(added, 'item') if added else 'no item'}"
+    text += "; only the symbol and line of each were checked." if added else "."
+    discarded = plan.model.discarded
+    return [text + (f" Discarded for a wrong citation or form: {count(discarded, 'finding')}." if discarded else "")]
+
+
+def _answer(plan: Plan) -> Iterator[Section]:
+    if plan.model and plan.model.answer:
+        yield Section(text=f"Question: {plan.model.question}")
+        yield Section(text=f"The model's answer: {plan.model.answer}")
 
 
 def _focused(plan: Plan) -> Iterator[Section]:
@@ -34,11 +61,12 @@ def _focused(plan: Plan) -> Iterator[Section]:
     for one in plan.proposals[:_SENTENCES]:
         where = f"Add it to {one.destination}" + (f", following {one.follow}." if one.follow else ".")
         test = f"{one.symbol} ({one.file}:{one.line}), given {one.input}: {one.expected}."
-        yield Section(text=f"{one.id} {one.priority}, {_LEVELS[one.level]}: {test} {_sentence(one.rationale)} {where}")
+        label = f"{one.id} {one.priority}, {_LEVELS[one.level]}{_origin(one)}"
+        yield Section(text=f"{label}: {test} {_sentence(one.rationale)} {where}")
     for blocked in plan.blocked[:_SENTENCES]:
         users = f", also used by {_listed(blocked.other_users)}" if blocked.other_users else ""
         text = f"{blocked.input}: {blocked.rationale}. First {blocked.change}, in {blocked.file}{users}."
-        yield Section(text=f"Blocked by a production change: {text}")
+        yield Section(text=f"Blocked by a production change{_origin(blocked)}: {text}")
     hidden = max(len(plan.proposals) - _SENTENCES, 0) + max(len(plan.blocked) - _SENTENCES, 0)
     rest = [(hidden, "more"), (len(plan.deferred), "deferred"), (len(plan.dropped), "dropped")]
     if told := ", ".join(f"{number} {what}" for number, what in rest if number):
@@ -46,7 +74,10 @@ def _focused(plan: Plan) -> Iterator[Section]:
 
 
 def _full(plan: Plan, limit: int | None) -> Iterator[Section]:
-    yield Section("Summary", text=" ".join(filter(None, _summary(plan))))
+    if plan.model and plan.model.reworded:
+        yield Section("Summary", text=f"In the model's words: {plan.model.summary}")
+    else:
+        yield Section("Summary", text=summary_of(plan))
     lists = (
         ("Themes", tuple(_themes(plan.proposals))),
         ("Tests to add", (*map(_proposal, plan.proposals), *_rest(plan))),
@@ -68,7 +99,8 @@ def _summary(plan: Plan) -> Iterator[str]:
     yield _needs(plan)
     yield _health(plan)
     if critical := next((one for one in plan.blocked if one.priority == "CRIT"), None):
-        yield f"A CRIT test is blocked until {critical.file}:{critical.line} changes: {critical.change}."
+        place = f"{critical.file}:{critical.line}"
+        yield f"A CRIT test is blocked until {place} changes{_origin(critical)}: {critical.change}."
     if not plan.proposals:
         return
     symbol, items = Counter(one.symbol or one.file for one in plan.proposals).most_common(1)[0]
@@ -84,7 +116,8 @@ def _summary(plan: Plan) -> Iterator[str]:
 def _needs(plan: Plan) -> str:
     what = {"change": "The change", "files": "The named code", "project": "The project"}[plan.scope]
     size = count(len(plan.files), "file") + (f", {count(plan.functions, 'function')}" if plan.functions else "")
-    size += f", narrowed to {plan.focus}" if plan.focus else ""
+    focus = "what the question names" if plan.model and plan.model.question else plan.focus
+    size += f", narrowed to {focus}" if plan.focus else ""
     wanted = len(plan.proposals) + plan.more
     nothing = "no more tests that can be written now" if plan.blocked else "no more tests"
     return f"{what} ({size}) needs {count(wanted, 'more test') if wanted else nothing}."
@@ -119,7 +152,7 @@ def _proposal(one: Proposal) -> Item:
         f"why: {one.rationale}",
         f"add to: {one.destination}" + (f", following {one.follow}" if one.follow else ""),
     )
-    return Item(f"{one.id} {one.priority} [{one.analyst}] {one.symbol or one.file}", one.title, lines)
+    return Item(f"{one.id} {one.priority} [{analyst_of(one)}] {one.symbol or one.file}", one.title, lines)
 
 
 def _rest(plan: Plan) -> tuple[Item, ...]:
@@ -132,7 +165,7 @@ def _rest(plan: Plan) -> tuple[Item, ...]:
 
 def _set_aside(one: SetAside) -> Item:
     lines = (f"{one.reason} ({one.file}:{one.line})", f"revive it if {one.trigger}")
-    return Item(one.symbol or one.file, one.title, lines)
+    return Item(("[model] " if one.by_model else "") + (one.symbol or one.file), one.title, lines)
 
 
 def _blocked(listed: Sequence[Blocked], limit: int | None) -> tuple[Item, ...]:
@@ -143,7 +176,7 @@ def _blocked(listed: Sequence[Blocked], limit: int | None) -> tuple[Item, ...]:
             f"change: {one.change} ({one.file}:{one.line})",
             f"other users of that file: {_listed(one.other_users) or 'none'}",
         )
-        return Item(f"{one.priority} [{one.analyst}] {one.symbol or one.file}", one.title, lines)
+        return Item(f"{one.priority} [{analyst_of(one)}] {one.symbol or one.file}", one.title, lines)
 
     others = first([item(one) for one in listed if not one.security], limit, "test")
     return (*(item(one) for one in listed if one.security), *others)
@@ -163,6 +196,10 @@ def _counts(plan: Plan) -> str:
         (len(plan.blocked), "blocked"),
     )
     return ", ".join([proposed, *(f"{number:,} {what}" for number, what in others if number)]) + "."
+
+
+def _origin(item: Proposal | Blocked) -> str:
+    return ", by the model" if item.by_model else ""
 
 
 def _listed(names: Sequence[str], most: int = 4) -> str:

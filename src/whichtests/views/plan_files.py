@@ -5,7 +5,7 @@ from importlib.metadata import version
 import msgspec
 
 from whichtests.github.findings import Delivery, Report
-from whichtests.planning.findings import Plan
+from whichtests.planning.findings import Plan, Proposal
 from whichtests.views.document import count, visible
 from whichtests.views.pull_request import LEVELS
 
@@ -39,12 +39,16 @@ def as_summary(report: Report, delivery: Delivery) -> str:
         plan.escalation and f"One-way door. {plan.escalation}",
         report.agent and f"Second opinion: the description has a test plan, and {report.agent} is a co-author.",
         f"Cases: {cases}. Blocked: {len(plan.blocked)}. Coverage gaps: {len(plan.gaps)}.",
-        *(f"  {one.id} {one.priority} {one.title} ({one.file}:{one.line})" for one in plan.proposals[:_FIRST_CASES]),
+        *map(_case, plan.proposals[:_FIRST_CASES]),
         f"Plan: {delivery.plan_file}",
         f"Sidecar: {delivery.sidecar_file}",
         delivery.comment_url and f"Comment: {delivery.comment_url}",
     ]
     return "".join(f"{visible(line)}\n" for line in lines if line)
+
+
+def _case(one: Proposal) -> str:
+    return f"  {one.id} {one.priority}{' [model]' if one.by_model else ''} {one.title} ({one.file}:{one.line})"
 
 
 def as_skip(number: int, reason: str) -> str:

@@ -11,12 +11,14 @@ from whichtests.github.findings import Report
 from whichtests.model import paths
 from whichtests.planning.findings import Blocked, Level, Plan, Proposal
 from whichtests.views.document import code, code_block, count, escaped
+from whichtests.views.plan import about_the_model, analyst_of
 
 LEVELS: dict[Level, str] = {"unit": "Unit", "integration": "Integration", "e2e": "End-to-end", "chatbot": "Chatbot"}
 _PER_LIST = 10
 _MANY_FILES = 100
 _CASES_FOR_MANY_FILES = 30
 _LONGEST_FIELD = 500
+_LONGEST_PASSAGE = 1200
 _QUOTED = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 _CALL = re.compile(r"(?:\(?(?:await|new) )*[\w$.]+\(.*\)")
 _RUBRIC = """
@@ -84,6 +86,12 @@ def _opening(report: Report) -> str:
             "",
             f"> **Second opinion.** The description has a test plan, and {_name(report.agent)} is a co-author.",
         ]
+    if (model := plan.model) and model.summary:
+        label = "Summary, in the model's words" if model.reworded else "Summary"
+        lines += ["", f"**{label}:** {_prose(model.summary, _LONGEST_PASSAGE)}"]
+    if model and model.answer:
+        lines += ["", f"**Question:** {_prose(model.question)}"]
+        lines += ["", f"**The model's answer:** {_prose(model.answer, _LONGEST_PASSAGE)}"]
     if not plan.proposals and not plan.blocked:
         tested = f" Already tested: {count(plan.already_tested, 'case')}." if plan.already_tested else ""
         lines += ["", f"There is no test to propose.{tested}"]
@@ -140,7 +148,7 @@ def _rank(item: Proposal | Blocked) -> int:
 def _case(case: Proposal) -> str:
     follow = f", following {_prose(case.follow)}" if case.follow else ""
     return _entry(
-        f"- [ ] **{case.id}** {case.priority} ({_prose(case.analyst)}): {_headline(case)}",
+        f"- [ ] **{case.id}** {case.priority} ({_prose(analyst_of(case))}): {_headline(case)}",
         ("Input", _input(case.input)),
         ("Expect", _prose(case.expected)),
         ("Why", _prose(case.rationale)),
@@ -155,7 +163,7 @@ def _blocked(plan: Plan) -> Iterator[_Piece]:
         users = [_name(user) for user in item.other_users[:_PER_LIST]]
         users += [f"+{rest} more"] if (rest := len(item.other_users) - len(users)) else []
         text = _entry(
-            f"- **{item.priority}** ({_prose(item.analyst)}): {_headline(item)}",
+            f"- **{item.priority}** ({_prose(analyst_of(item))}): {_headline(item)}",
             ("Input", _input(item.input)),
             ("Why", _prose(item.rationale)),
             ("Change", _prose(item.change)),
@@ -185,7 +193,7 @@ def _tests(plan: Plan) -> Iterator[str]:
     yield "\n".join([f"\n### Existing tests to run ({len(plan.tests)})\n", *lines])
     if plan.commands:
         yield "\n" + code_block("sh", plan.commands)
-    yield from (f"\nNote: {_prose(note)}" for note in plan.notes)
+    yield from (f"\nNote: {_prose(note)}" for note in (*about_the_model(plan), *plan.notes))
 
 
 def _is_wide(plan: Plan) -> bool:
@@ -211,11 +219,11 @@ def _name(text: str) -> str:
     return code(_clipped(text))
 
 
-def _prose(text: str) -> str:
+def _prose(text: str, longest: int = _LONGEST_FIELD) -> str:
     """The plan's sentences quote code between backticks. Each part is made safe anew, so a stray one does no harm."""
-    parts = _QUOTED.split(_clipped(text))
+    parts = _QUOTED.split(_clipped(text, longest))
     return "".join(code(part) if place % 2 else escaped(part) for place, part in enumerate(parts))
 
 
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_FIELD else text[: _LONGEST_FIELD - 1] + "…"
+def _clipped(text: str, longest: int = _LONGEST_FIELD) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

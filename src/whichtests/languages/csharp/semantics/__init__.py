@@ -1,0 +1,1 @@
+"""What the operators and the common library of C# do."""

@@ -18,6 +18,7 @@ CONSTANT = "it is about constants alone"
 ITSELF = "it compares a value with itself"
 NEVER_NEGATIVE = "a length is never negative"
 SWALLOWED = "the handler around it swallows its failure"
+ANY_ERROR = "any error satisfies it, even that of a typing mistake in the test"
 HIDES_VALUES = "it reduces a comparison to true or false, so a failure shows neither value"
 NO_ERROR = re.compile(
     r"(n[o']t|never|without|no|dont|doesnt|wont)[ _](\w+[ _]){0,2}"
@@ -36,7 +37,7 @@ _FEWEST_SHARED_LINES = 3
 _HOST = re.compile(r"\b(?:https?|wss?|ftp)://(?:[^/@\s'\"`]*@)?([a-z0-9][\w-]*(?:\.[\w-]+)+)", re.IGNORECASE)
 _LOCAL_HOST = re.compile(r"^(127\.|0\.0\.0\.0)|\.(localhost|test|invalid|local|internal)$")
 _CONVERSIONS = re.compile(r"abs|int|float|round|str|Number|String|Date|Math\.\w+|(pytest\.)?approx")
-_OPERATIONS = ("binary_", "parenthesized_", "comparison_", "boolean_", "not_", "unary_", "as_")
+_OPERATIONS = ("binary_", "parenthesized_", "comparison_", "boolean_", "not_", "unary_", "as_", "cast_")
 
 
 def text_of(node: Node | None) -> str:
@@ -76,8 +77,8 @@ def measure(unit: Unit, body: Node, signature: str, fewest_lines: int = _FEWEST_
 
 def polls(wait: Node, top: Node) -> bool:
     """Whether it is in a loop that ends once something has happened."""
-    loops = (one for one in above(wait, top) if one.type.startswith(("while_", "do_", "for_")))
-    return any(not one.type.startswith("for_") or re.search(r"\b(break|return)\b", text_of(one)) for one in loops)
+    loops = (one for one in above(wait, top) if one.type.startswith(("while_", "do_", "for_", "foreach_")))
+    return any(not one.type.startswith("for") or re.search(r"\b(break|return)\b", text_of(one)) for one in loops)
 
 
 def has_remark(lines: Sequence[str], first: int, last: int, leader: re.Pattern[str]) -> bool:
@@ -133,8 +134,8 @@ class ClockFlow:
             return None if text_of(node) in passed else self._locals.get(text_of(node))
         if callee := node.child_by_field_name("function") or node.child_by_field_name("constructor"):
             converts = _CONVERSIONS.fullmatch(text_of(callee))
-            parts = _arguments(node) if converts else [callee]
-        elif receiver := node.child_by_field_name("object"):
+            parts = values_given(node) if converts else [callee]
+        elif receiver := node.child_by_field_name("object") or node.child_by_field_name("expression"):
             parts = [receiver]
         else:
             parts = code_children(node) if node.type.startswith(_OPERATIONS) else []
@@ -142,7 +143,7 @@ class ClockFlow:
 
     def _argument_of(self, node: Node, operands: Sequence[Node]) -> Node | None:
         """The present moment, handed to the code whose answer is compared with a fixed one."""
-        for argument in _arguments(node):
+        for argument in values_given(node):
             reading = self.readings.get(argument.id) or self._locals.get(text_of(argument))
             is_repeated = sum(text_of(argument) in text_of(one) for one in operands) > 1
             if reading and reading.type != "new_expression" and not is_repeated:
@@ -150,9 +151,10 @@ class ClockFlow:
         return None
 
 
-def _arguments(call: Node) -> list[Node]:
+def values_given(call: Node) -> list[Node]:
     listed = call.child_by_field_name("arguments")
-    return code_children(listed) if listed else []
+    given = code_children(listed) if listed else []
+    return [code_children(one)[-1] if one.type == "argument" else one for one in given]
 
 
 def only_makes_text(call: Node) -> bool:
@@ -161,6 +163,6 @@ def only_makes_text(call: Node) -> bool:
     if holder is None:
         return False
     is_joined = holder.type in ("binary_expression", "binary_operator") and any(
-        part.type in ("string", "template_string") for part in holder.children
+        part.type in ("string", "template_string", "string_literal") for part in holder.children
     )
     return is_joined or holder.type in ("interpolation", "template_substitution")

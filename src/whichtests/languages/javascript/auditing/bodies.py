@@ -6,21 +6,22 @@ from collections.abc import Callable, Mapping, Sequence
 from tree_sitter import Node
 
 from whichtests.languages import audits
-from whichtests.languages.audits import ClockFlow, Verdict, above, line_of, note_controls, note_touch, quote, text_of
+from whichtests.languages.audited_bodies import AuditedBody
+from whichtests.languages.audits import above, line_of, note_controls, note_touch, quote, text_of
 from whichtests.languages.javascript.auditing import assertions, habits
 from whichtests.languages.javascript.auditing.assertions import Chain, chain_of
 from whichtests.languages.javascript.contacts import CONTACTS
 from whichtests.languages.javascript.definitions import FUNCTIONS
 from whichtests.languages.javascript.describing.reading import CALLABLES, arguments_of, bound_names, plain_text
 from whichtests.languages.javascript.syntax import bare, children, part
-from whichtests.model.audits import Assertion, Holder, Import, Unit, Use, Write
+from whichtests.model.audits import AssertionKind, Holder, Import, Unit, Use, Write
 
 _RUNS_AT_ONCE = ("Promise", "map", "from", "forEach", "times", "sort")
 """A function that is handed to one of these is the test's own code, and no stand-in."""
 _TIMER = re.compile(r"setTimeout\((\w+|\(\) => \{? ?\w+\(\w*\);? ?\}?), (?!0\))")
 
 
-class Body:
+class Body(AuditedBody):
     """`claim` is offered each call and function first, and takes those that are units of their own."""
 
     def __init__(
@@ -31,20 +32,11 @@ class Body:
         constants: dict[str, str],
         claim: Callable[[Node, Chain | None], bool],
     ) -> None:
-        self._unit = unit
-        self._top = top
+        super().__init__(unit, top)
         self._imports = imports
         self._constants = constants
         self._claim = claim
-        self._locals: set[str] = set()
-        self._is_read: dict[str, bool] = {}
-        self._results: dict[str, str] = {}
-        self._passed: set[str] = set()
-        self._mocks: set[str] = set()
-        self._calls_a_mock = self._calls_real_code = False
-        self._clock = ClockFlow()
-        self._asserting = 0
-        self._handlers: dict[str, Callable[[Node], None]] = {
+        self._handlers = {
             **dict.fromkeys(("call_expression", "new_expression", "member_expression"), self._chain),
             **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), self._assignment),
             **dict.fromkeys(("identifier", "shorthand_property_identifier"), self._identifier),
@@ -62,24 +54,6 @@ class Body:
             "comment": self._comment,
         }
 
-    def read(self, node: Node) -> None:
-        self._handlers.get(node.type, self._inside)(node)
-
-    def finish(self) -> None:
-        unit = self._unit
-        unit.reads = [name for name, is_read in self._is_read.items() if is_read and name not in self._locals]
-        unit.writes = [one for one in unit.writes if one.name.partition(".")[0] not in self._locals]
-        unit.calls_only_mocks = self._calls_a_mock and not self._calls_real_code
-
-    def _inside(self, node: Node) -> None:
-        for child in node.named_children:
-            self.read(child)
-
-    def _identifier(self, node: Node) -> None:
-        self._is_read.setdefault(name := text_of(node), True)
-        if not self._asserting:
-            self._passed.add(name)
-
     def _function(self, node: Node) -> None:
         if not self._claim(node, None):
             self._locals.update(parameters_of(node), filter(None, [text_of(node.child_by_field_name("name"))]))
@@ -96,12 +70,8 @@ class Body:
         calls = (one.parent and one.parent.parent for one in functions)
         return any(not call or chain_of(call).words[-1] not in _RUNS_AT_ONCE for call in calls)
 
-    def _note(self, verdict: Verdict, node: Node, operands: Sequence[Node] = ()) -> None:
-        if verdict[0] in ("value", "mock", "presence") and assertions.is_swallowed(node, self._top):
-            verdict = "idle", audits.SWALLOWED
-        self._unit.assertions.append(Assertion(verdict[0], line_of(node), quote(node), verdict[1]))
-        if reading := self._clock.deciding(operands, self._passed):
-            note_touch(self._unit, "clock", reading)
+    def _is_swallowed(self, kind: AssertionKind, assertion: Node) -> bool:
+        return kind in ("value", "mock", "presence") and assertions.is_swallowed(assertion, self._top)
 
     def _type_level(self, node: Node) -> None:
         if node.type != "type_alias_declaration" or "<" in text_of(node) or "typeof" in text_of(node):

@@ -85,7 +85,7 @@ def _judge_expected_error(call: Node, name: str, arguments: Sequence[Node]) -> V
     is_examined = call.parent is not None and call.parent.type == "as_pattern"
     says_more = is_examined or name not in ("raises", "assertRaises") or "match=" in text_of(call)
     if error in ("Exception", "BaseException") and not says_more:
-        return "vague", "any error satisfies it, even that of a typing mistake in the test"
+        return "vague", audits.ANY_ERROR
     return "error", error if error.isidentifier() else ""
 
 

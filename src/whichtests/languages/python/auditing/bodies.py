@@ -1,18 +1,19 @@
 """What the code of one test, fixture or helper does."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tree_sitter import Node
 
 from whichtests.languages import audits
-from whichtests.languages.audits import ClockFlow, Verdict, above, line_of, note_controls, note_touch, quote, text_of
+from whichtests.languages.audited_bodies import AuditedBody
+from whichtests.languages.audits import above, line_of, note_controls, note_touch, quote, text_of
 from whichtests.languages.parsing import code_children
 from whichtests.languages.python.auditing import assertions, habits
 from whichtests.languages.python.contacts import CONTACTS
 from whichtests.languages.python.describing.syntax import File
 from whichtests.languages.vocabulary import is_among
-from whichtests.model.audits import Assertion, Holder, Unit, Use, Write
+from whichtests.model.audits import AssertionKind, Holder, Unit, Use, Write
 
 _FUNCTIONS = ("function_definition", "lambda")
 _RECEIVERS = ("self", "cls")
@@ -34,22 +35,13 @@ def arguments_of(call: Node) -> list[Node]:
     return [] if listed is None else code_children(listed) if listed.type == "argument_list" else [listed]
 
 
-class Body:
+class Body(AuditedBody):
     def __init__(self, unit: Unit, top: Node, file: File, constants: Mapping[str, str]) -> None:
-        self._unit = unit
-        self._top = top
+        super().__init__(unit, top)
         self._file = file
         self._constants = dict(constants)
-        self._locals: set[str] = set()
         self._globals: set[str] = set()
-        self._is_read: dict[str, bool] = {}
-        self._results: dict[str, str] = {}
-        self._passed: set[str] = set()
-        self._mocks: set[str] = set()
-        self._calls_a_mock = self._calls_real_code = False
-        self._clock = ClockFlow()
-        self._asserting = 0
-        self._handlers: dict[str, Callable[[Node], None]] = {
+        self._handlers = {
             "assert_statement": self._assert,
             "call": self._call,
             "assignment": self._assignment,
@@ -67,24 +59,6 @@ class Body:
             **dict.fromkeys(("function_definition", "class_definition"), self._binding),
         }
 
-    def read(self, node: Node) -> None:
-        self._handlers.get(node.type, self._inside)(node)
-
-    def finish(self) -> None:
-        unit = self._unit
-        unit.reads = [name for name, is_read in self._is_read.items() if is_read and name not in self._locals]
-        unit.writes = [one for one in unit.writes if one.name.partition(".")[0] not in self._locals]
-        unit.calls_only_mocks = self._calls_a_mock and not self._calls_real_code
-
-    def _inside(self, node: Node) -> None:
-        for child in node.named_children:
-            self.read(child)
-
-    def _identifier(self, node: Node) -> None:
-        self._is_read.setdefault(name := text_of(node), True)
-        if not self._asserting:
-            self._passed.add(name)
-
     def _binding(self, node: Node) -> None:
         bound = node.child_by_field_name("left") or node.child_by_field_name("name") or node
         self._locals.update(text_of(one) for one in audits.descendants(bound) if one.type == "identifier")
@@ -98,12 +72,8 @@ class Body:
     def _is_nested(self, node: Node) -> bool:
         return any(outer.type in _FUNCTIONS for outer in above(node, self._top))
 
-    def _note(self, verdict: Verdict, node: Node, operands: Sequence[Node] = ()) -> None:
-        if verdict[0] != "error" and assertions.is_swallowed(node, self._top):
-            verdict = "idle", audits.SWALLOWED
-        self._unit.assertions.append(Assertion(verdict[0], line_of(node), quote(node), verdict[1]))
-        if reading := self._clock.deciding(operands, self._passed):
-            note_touch(self._unit, "clock", reading)
+    def _is_swallowed(self, kind: AssertionKind, assertion: Node) -> bool:
+        return kind != "error" and assertions.is_swallowed(assertion, self._top)
 
     def _assert(self, node: Node) -> None:
         test = code_children(node)[0]

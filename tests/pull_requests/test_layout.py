@@ -1,7 +1,9 @@
 """The layout as GitHub's own Markdown parser renders it. Large plans are given as values: the caps need exact sizes."""
 
 import html
+import json
 import re
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 import pytest
 from cmarkgfm import github_flavored_markdown_to_html
 from cmarkgfm.cmark import Options
+from support import model_server
 from support.github_server import Server, refusal
 from support.product import whichtests
 from support.pull_requests import FOLDER, Shop, enter_actions
@@ -161,3 +164,26 @@ def test_titles_paths_and_code_stay_text_in_the_comment_and_the_log(
     assert github.comments[0]["body"] == (shop.repo.path / FOLDER / f"{head}.md").read_text()
     assert "team" in github.comments[0]["body"].partition("### Unit")[2]
     assert_inert(github.comments[0]["body"])
+
+
+def test_what_a_model_or_an_analysts_name_says_stays_text(shop: Shop, github: Server) -> None:
+    shop.repo.write({"whichtests.toml": f'[plan.analysts.{json.dumps(MARKUP)}]\nbrief = "Look."'})
+    hostile = model_server.finding(**dict.fromkeys(("title", "input", "expected", "rationale"), MARKUP))
+    findings = [hostile, hostile | {"needs_change": MARKUP}]
+
+    def reply(request: model_server.Request) -> Any:
+        if request.text.startswith("## Summary"):
+            return {"is_plain": False, "summary": request.text.split("\n")[1] + " @team <b>x</b> ![i](u)"}
+        return {"answer": MARKUP, "findings": findings if request.text.endswith("Look.") else []}
+
+    with closing(model_server.Server()) as model:
+        model.reply = reply
+        flags = ("--model", "--model-url", model.url, "--model-name", MARKUP, "--focus", MARKUP, "--size", "medium")
+        result = whichtests(shop.repo, "plan", "--pr", "7", "--post", *flags)
+
+    comment = github.comments[0]["body"]
+    assert_inert(comment)
+    assert (comment.count(", model):"), comment.count("**The model's answer:**")) == (2, 1)
+    assert "**Summary, in the model's words:** The change" in comment
+    assert "HIGH [model] " in result.out
+    assert not re.search(r"(?m)^\s*(::|/)|##\[", result.out + result.err)

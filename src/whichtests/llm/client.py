@@ -52,7 +52,7 @@ async def _ask(http: httpx2.AsyncClient, endpoint: Endpoint, prompt: Prompt, kin
     except TimeoutError:
         return ModelError(f"it timed out after {endpoint.seconds:g} s", "WHICHTESTS_MODEL_TIMEOUT allows more")
     except httpx2.HTTPError as error:
-        return ModelError("the server cannot be reached", _without_key(str(error).encode(), endpoint).decode())
+        return ModelError("the connection failed", _without_key(str(error).encode(), endpoint).decode())
     except msgspec.ValidationError as error:
         return ModelError("its reply is not the JSON that was asked for", str(error))
     except ModelError as error:

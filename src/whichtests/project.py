@@ -51,6 +51,8 @@ class Request:
     files: Sequence[str] = ()
     granularity: Granularity | None = None
     graph: bool = True
+    commit: str = ""
+    """Takes the place of the working files. It needs a `Base`."""
 
 
 class Project:
@@ -145,6 +147,8 @@ class Project:
             raise WhichtestsError("named files count as changed in whole, so they cannot go with --base or --staged")
         if request.files:
             return self.source.named(request.files)
+        if request.commit and isinstance(request.base, Base):
+            return self.compare_commits(request.base, request.commit)
         return self._without_outputs(self._since_base(request))
 
     def compare_commits(self, base: Base, commit: str) -> Comparison:

@@ -3,11 +3,14 @@
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from whichtests.errors import MissingPathError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _FIRST_WORD = "whichtests.first_word"
 """What was taken for a file, but may be a mistyped command."""
@@ -28,6 +31,8 @@ _COMMANDS = {
     "history": ("history", "history"),
     "scan": ("indexing", "scan"),
     "validate": ("indexing", "validate"),
+    "pre-push": ("pushing", "pre-push origin"),
+    "completion": ("completion", "completion zsh"),
 }
 """Each with its module and an example."""
 
@@ -42,13 +47,31 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(cmd_name) if cmd_name in _COMMANDS else None
+        command = _command(cmd_name) if cmd_name in _COMMANDS else None
+        if command and ctx.resilient_parsing:
+            from whichtests.cli.completion import teach
+
+            teach(command)
+        return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """From the table, since click would load every command for its summary."""
+        from click.shell_completion import CompletionItem
+
+        if incomplete.startswith("-"):
+            select = _command("select")
+            options = select.shell_complete(click.Context(select), incomplete)
+            return [*options, *click.Command.shell_complete(self, ctx, incomplete)]
+        names = [CompletionItem(name) for name in _COMMANDS if name.startswith(incomplete)]
+        return names or [CompletionItem(incomplete, type="file")]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing and not args:
+            return super().parse_args(ctx, args)
         is_own = bool(args) and args[0] in (*_COMMANDS, "--help", "-h", "--version")
         if args == ["help"]:
             return super().parse_args(ctx, ["--help"])
-        if not is_own and (late := _misplaced_command(args)):
+        if not (is_own or ctx.resilient_parsing) and (late := _misplaced_command(args)):
             raise click.UsageError(f"put the command before its options: whichtests {late} ...")
         if args and not is_own and args[0].isalpha():
             ctx.meta[_FIRST_WORD] = args[0]

@@ -27,14 +27,18 @@ from whichtests.execution.options import Entry, Flags, Mode, resolve_options
 from whichtests.execution.planning import Plan, make_plan
 from whichtests.execution.running import Listener, execute
 from whichtests.history.runs import Shard
+from whichtests.project import Project, Request
 from whichtests.selection.narrowing import Narrowing
 from whichtests.views.running import announcement, order_sections, remarks_on_plan, remarks_on_run, run_sections
 
 _FOR_THE_RUNNER = "whichtests.runner_arguments"
 _MAX_SEED = 999_999_999
+budget_option = click.option(
+    "--budget", metavar="TIME", callback=to_seconds, help="Run the most valuable tests that fit in TIME: 2m."
+)
 
 
-class _PassingOn(click.Command):
+class PassingOn(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
         ctx.meta[_FOR_THE_RUNNER] = tuple(args[split + 1 :])
@@ -42,6 +46,10 @@ class _PassingOn(click.Command):
             return super().parse_args(ctx, args[:split])
         except click.NoSuchOption as error:
             raise click.UsageError(f"{error.format_message()} The runner's own options go after --") from error
+
+
+def runner_arguments() -> tuple[str, ...]:
+    return tuple(click.get_current_context().meta[_FOR_THE_RUNNER])
 
 
 def _to_shard(ctx: click.Context, param: click.Parameter, text: str | None) -> Shard | None:
@@ -60,7 +68,7 @@ def _to_entry(ctx: click.Context, param: click.Parameter, text: str | None) -> E
         raise click.BadParameter(f"it is no entry of `whichtests select --format matrix` ({error})") from error
 
 
-@click.command(cls=_PassingOn)
+@click.command(cls=PassingOn)
 @click.argument("paths", nargs=-1, metavar="[FILE or FOLDER]... [-- RUNNER ARGUMENTS]")
 @about_the_change
 @narrowing_options
@@ -75,7 +83,7 @@ def _to_entry(ctx: click.Context, param: click.Parameter, text: str | None) -> E
 @click.option("--shuffle", is_flag=True, help="Run the files, and the tests in each, in a random order.")
 @click.option("--seed", metavar="N", type=click.IntRange(0, _MAX_SEED), help="Shuffle as the run with this seed did.")
 @click.option("--fail-fast/--no-fail-fast", "-x", default=None, help="Stop at the first failure.")
-@click.option("--budget", metavar="TIME", callback=to_seconds, help="Run the most valuable tests that fit in TIME: 2m.")
+@budget_option
 @click.option("--shard", metavar="2/4", callback=_to_shard, help="Run one of several parts of about the same length.")
 @click.option("--order", type=click.Choice(["risk", "weighted"]), help="How to order the tests (default: risk).")
 @click.option("--dry-run", is_flag=True, help="Print the order with each score and its parts, and run nothing.")
@@ -116,7 +124,6 @@ def run(
     asked = [mode for mode, is_asked in (modes | {Mode.ENTRY: entry is not None, Mode.ONLY: only}).items() if is_asked]
     if len(asked) > 1:
         raise click.UsageError(f"choose one of --{asked[0]} and --{asked[1]}")
-    arguments = click.get_current_context().meta[_FOR_THE_RUNNER]
     mode = asked[0] if asked else None
     flags = Flags(
         mode=mode,
@@ -129,7 +136,7 @@ def run(
         repeat=repeat,
         retries=retries,
         seed=random.randrange(1, 1_000_000) if shuffle and seed is None else seed,
-        arguments=arguments,
+        arguments=runner_arguments(),
     )
     _refuse_conflicts(flags)
     project, request = open_project(junit, events, needs_git=False), make_request(**change)
@@ -144,15 +151,28 @@ def run(
             planned = planned_report(plan)
             show(planned, as_json, lambda: order_sections(planned, options.strategy))
             return 0
-        if junit:
-            # A wrong path shows before the tests run, and no earlier report is taken for this run's.
-            terminal.write("", junit)
-        listener = Listener(log, _announce_run, lambda job: terminal.notify(announcement(job)), to_stderr=as_json)
-        report, runs = execute(project, request, plan, listener)
+        return carry_out(project, request, plan, log, junit=junit, as_json=as_json, verbose=verbose)
+
+
+def carry_out(
+    project: Project,
+    request: Request,
+    plan: Plan,
+    log: EventLog,
+    *,
+    junit: Path | None = None,
+    as_json: bool = False,
+    verbose: bool = False,
+) -> int:
+    if junit:
+        # A wrong path shows before the tests run, and no earlier report is taken for this run's.
+        terminal.write("", junit)
+    listener = Listener(log, _announce_run, lambda job: terminal.notify(announcement(job)), to_stderr=as_json)
+    report, runs = execute(project, request, plan, listener)
     if junit:
         from whichtests.views.junit import as_junit
 
-        terminal.write(as_junit(runs, options.quarantine), junit)
+        terminal.write(as_junit(runs, plan.options.quarantine), junit)
     if report.order and not as_json:
         # Apart from the runner's output, whose last line may be open.
         terminal.write("\n", None)

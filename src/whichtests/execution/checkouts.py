@@ -35,6 +35,11 @@ def unchanged_since(source: Source) -> float:
     return max([source.head_moved_at(), *(file.lstat().st_mtime for file in files if os.path.lexists(file))])
 
 
+def uncommitted(source: Source) -> list[str]:
+    comparison = _since_head(source)
+    return [change.path for change in _edits(comparison)] if comparison else []
+
+
 def _since_head(source: Source) -> Comparison | None:
     try:
         return source.compare("HEAD", staged=False)

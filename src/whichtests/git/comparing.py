@@ -53,9 +53,10 @@ def compare(repository: Repository, *, base: Base | str | None, staged: bool, ex
 def compare_commits(repository: Repository, base: Base, commit: str) -> Comparison:
     """Whatever is checked out plays no part."""
     contents, trees = Contents(repository.root, repository), []
-    for command in [repository.start("ls-tree", "-rz", "--full-tree", side) for side in (base.commit, commit)]:
+    sides = [repository.start("ls-tree", "-rz", "--full-tree", one) if one else None for one in (base.commit, commit)]
+    for command in sides:
         listing = Listing(contents, {})
-        for mode, blob, path in _TREE_ENTRY.findall(command.output()):
+        for mode, blob, path in _TREE_ENTRY.findall(command.output() if command else ""):
             listing.put(path, mode, blob)
         trees.append(listing.tree(()))
     old, new = trees

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from whichtests.graph.class_links import class_edges
 from whichtests.graph.fixtures import names_of
@@ -20,6 +21,9 @@ from whichtests.model.facts import EXAMPLES, ON_LOAD, ON_RUN, Handover, Kind, Sy
 from whichtests.model.nodes import Edge, node, shared
 from whichtests.model.resolving import Spelling
 
+if TYPE_CHECKING:
+    from whichtests.graph.namespaces.linker import NamespaceLinker
+
 _ABOUT_IMPORTS = frozenset({chains.LOAD_UNLESS_ERASED, chains.TYPES, chains.MOCK})
 _AS_TEXT = "?raw"
 _MODULE = (node("", ON_LOAD), node("", nodes.EXPORTS))
@@ -35,7 +39,16 @@ class Linker:
 
     def link(self, path: str) -> Link:
         """The same world always gives the same link, whatever was linked before."""
-        return _FileLinker(self, self.world.file(path)).link()
+        file = self.world.file(path)
+        return (
+            _FileLinker(self, file).link() if file.facts.unit is None else self._namespaces.link(file, file.facts.unit)
+        )
+
+    @cached_property
+    def _namespaces(self) -> "NamespaceLinker":
+        from whichtests.graph.namespaces.linker import NamespaceLinker
+
+        return NamespaceLinker(self.world)
 
 
 class _FileLinker:

@@ -21,6 +21,12 @@ def stale_files(old: World, new: World, changed: Collection[str], users_of: User
     moved = [path for path in changed if (path in old.tree.files) != (path in new.tree.files)]
     stale |= users_of(set(_moved_words(old, new, moved))) if moved else set()
     concerned: set[str] = set()
+    if old.layout.builds or new.layout.builds:
+        from whichtests.graph.namespaces.staleness import concerned_words, regrouped_files
+
+        regrouped = regrouped_files(old, new)
+        stale |= regrouped
+        concerned.update(concerned_words(old, new, {*changed, *regrouped}))
     for path in changed:
         concerned.update(_interface_words(path, *(_file(world, path) for world in (old, new))))
     lookups = Lookups(old), Lookups(new)

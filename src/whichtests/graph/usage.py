@@ -15,7 +15,7 @@ Place = tuple[str, str]
 
 MOST_DEPENDENTS = 100
 """Counting stops here."""
-_EVERYONES = names("""
+EVERYONES_MEMBERS = names("""
     get set has add pop push append extend insert remove delete discard clear copy update items keys values entries read
     write flush open close send next then catch map filter find join split replace format match encode decode
 """)
@@ -92,6 +92,6 @@ def _passes_calls_on(file: str, name: str, facet: str, symbol: str) -> bool:
     """Whoever holds a class may call any member, which selection must assume but is no dependence to speak of."""
     member = symbol.rpartition(".")[2]
     if not file:
-        return facet == nodes.MEMBER and name == member and member not in _EVERYONES
-    is_constructor = member in ("__init__", "__new__", "__post_init__", "constructor")
+        return facet == nodes.MEMBER and name == member and member not in EVERYONES_MEMBERS
+    is_constructor = member in ("__init__", "__new__", "__post_init__", "constructor", name.rpartition(".")[2])
     return facet.startswith((nodes.SLOT, nodes.SUPER_SLOT)) or (facet == nodes.NEW and is_constructor)

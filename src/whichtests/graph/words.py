@@ -4,6 +4,9 @@ A file's path stands for how it answers lookups in general, a bare name for ever
 a stem or `/folder` for files that appear or vanish. The rest are made here.
 """
 
+from whichtests.model import paths
+from whichtests.model.namespaces import Build
+
 ANY_STAR = "*"
 """Looked for a name through star imports, and did not find it."""
 
@@ -16,3 +19,45 @@ def binding(path: str, name: str) -> str:
 def behaviour(path: str, name: str) -> str:
     """What the symbol returns or holds, and what it does with its arguments."""
     return f"{path}\x1f{name}\x1f"
+
+
+# Where names belong to namespaces, a bare name stands for the types and extension members of that name, and a type
+# goes by its last word.
+
+OPENED_UNASKED = "<opened>"
+
+
+def heading(type_name: str) -> str:
+    """Its bases and traits."""
+    return f":{type_name}"
+
+
+def member(type_name: str, name: str) -> str:
+    return f":{type_name}.{name}"
+
+
+def members(type_name: str) -> str:
+    return f":{type_name}."
+
+
+def making(type_name: str) -> str:
+    """Whether any code constructs or registers it."""
+    return f"+{type_name}"
+
+
+def namespace(dotted: str) -> str:
+    """Whether any file declares one with the same last word."""
+    return f"::{dotted.rpartition('.')[2]}"
+
+
+def build(path: str) -> str:
+    """What a project sees, and the `using`s that hold for all of it."""
+    return f"={path}"
+
+
+def program(name: str) -> str:
+    return f"=={name}"
+
+
+def program_names(project: Build) -> tuple[str, str]:
+    return project.name, paths.basename(project.path).rpartition(".")[0]

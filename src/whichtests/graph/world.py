@@ -1,15 +1,20 @@
 """One version of the repository, as the linker sees it."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from whichtests.languages.table import Resolution, Resolvers
 from whichtests.model.facts import Facts, Outline, Symbol
+from whichtests.model.namespaces import Build, Unit
 from whichtests.model.resolving import Resolver, Target
 from whichtests.model.suites import Notice, Suite
 from whichtests.model.tree import Tree
+
+if TYPE_CHECKING:
+    from whichtests.graph.namespaces.catalog import Catalog
 
 
 class Layout(Struct, frozen=True, dict=True):
@@ -18,6 +23,7 @@ class Layout(Struct, frozen=True, dict=True):
     suites: tuple[Suite, ...]
     resolution: Resolution
     notices: tuple[Notice, ...] = ()
+    builds: tuple[Build, ...] = ()
 
     @cached_property
     def tests(self) -> frozenset[str]:
@@ -32,6 +38,8 @@ class FactSource(Protocol):
     def facts(self, tree: Tree, path: str) -> Facts: ...
 
     def outline(self, tree: Tree, path: str) -> Outline: ...
+
+    def units(self, tree: Tree, paths: Iterable[str]) -> dict[str, Unit]: ...
 
 
 class File:
@@ -76,3 +84,10 @@ class World:
         if (outline := self._outlines.get(path)) is None:
             outline = self._outlines[path] = self._source.outline(self.tree, path)
         return outline
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        from whichtests.graph.namespaces.catalog import Catalog
+
+        builds = self.layout.builds
+        return Catalog(builds, self._source.units(self.tree, (path for build in builds for path in build.sources)))

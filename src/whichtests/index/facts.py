@@ -8,6 +8,7 @@ import msgspec
 from whichtests.index.workers import in_parallel
 from whichtests.languages.table import PLAIN_DATA, dialect_of, read_facts
 from whichtests.model.facts import Facts, Outline, outline_of
+from whichtests.model.namespaces import Unit
 from whichtests.model.tree import Tree
 
 Progress = Callable[[str, int, int], None]
@@ -27,6 +28,7 @@ class FactStore:
         self._database = database
         self._progress = progress
         self._rows: dict[str, tuple[bytes, bytes]] = {}
+        self._units: dict[str, Unit | None] = {}
         self.parsed = 0
 
     def facts(self, tree: Tree, path: str) -> Facts:
@@ -34,6 +36,19 @@ class FactStore:
 
     def outline(self, tree: Tree, path: str) -> Outline:
         return _OUTLINE.decode(self._row(tree, path)[0]) if dialect_of(path) else outline_of(PLAIN_DATA)
+
+    def units(self, tree: Tree, paths: Iterable[str]) -> dict[str, Unit]:
+        """Every run needs them all, so the rest of their facts stays on disk."""
+        contents = {path: _content(tree, path) for path in paths if path in tree.files}
+        known = self._units
+        wanted = {content for content in contents.values() if content not in known and content not in self._rows}
+        query = f"SELECT content, outline FROM facts WHERE content {AMONG}"
+        for content, outline in self._database.execute(query, (as_json(wanted),)) if wanted else ():
+            known[content] = _OUTLINE.decode(outline).unit
+        missing = [path for path, content in contents.items() if content not in known]
+        self.fetch(tree, missing)
+        known.update({contents[path]: self.outline(tree, path).unit for path in missing})
+        return {path: unit for path, content in contents.items() if (unit := known[content]) is not None}
 
     def _row(self, tree: Tree, path: str) -> tuple[bytes, bytes]:
         content = _content(tree, path)

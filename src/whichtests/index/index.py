@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from whichtests.graph.delta import Delta, How, LinkComparer, Seed
 from whichtests.graph.imports import ImportGraph
@@ -44,7 +45,14 @@ class Index:
         self.relinked = 0
 
     def world(self, tree: Tree) -> World:
-        return World(tree, self._layouts.layout(tree), self.facts)
+        world = World(tree, self._layouts.layout(tree), self.facts)
+        if any(suite.sources for suite in world.layout.suites):
+            from whichtests.graph.namespaces.test_files import with_tests
+
+            # Apart from the stored layout, so that editing a test does not have every configuration read again.
+            suites = tuple(with_tests(one, world.catalog) if one.sources else one for one in world.layout.suites)
+            world.layout = self._layouts.decode(msgspec.msgpack.encode(replace(world.layout, suites=suites)))
+        return world
 
     def update(self, world: World) -> ImportGraph:
         """Make the links those of `world`."""

@@ -6,7 +6,7 @@ from hashlib import blake2b
 import msgspec
 
 from whichtests.graph.world import Layout
-from whichtests.languages.table import read_resolution
+from whichtests.languages.table import read_builds, read_resolution
 from whichtests.model.tree import Tree
 
 _KEPT = 8
@@ -56,4 +56,5 @@ def _discover(tree: Tree) -> tuple[Layout, dict[str, str]]:
     watched = Tree(tree.files, load)
     suites = find_suites(watched)
     resolution, notices = read_resolution(watched, suites)
-    return Layout(tuple(suites), resolution, tuple(notices)), read
+    builds, more = read_builds(watched)
+    return Layout(tuple(suites), resolution, (*notices, *more), tuple(builds)), read

@@ -14,15 +14,19 @@ from whichtests.languages.python.settings import Settings as PythonSettings
 from whichtests.languages.vocabulary import names
 from whichtests.model import paths
 from whichtests.model.facts import ON_LOAD, Facts, Kind, Symbol
+from whichtests.model.namespaces import Build
 from whichtests.model.resolving import Resolver
 from whichtests.model.suites import Notice, Suite
 from whichtests.model.tree import Tree
 
-_PYTHON, _JAVASCRIPT = "python", "javascript"
+_PYTHON, _JAVASCRIPT, _CSHARP, _FSHARP = "python", "javascript", "csharp", "fsharp"
 _LANGUAGES = {
     **dict.fromkeys(names(".py .pyi"), _PYTHON),
     **dict.fromkeys(names(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte"), _JAVASCRIPT),
+    **dict.fromkeys(names(".cs .razor .cshtml"), _CSHARP),
+    **dict.fromkeys(names(".fs .fsi"), _FSHARP),
 }
+_READ_BY_FILE = names(".razor .cshtml .fs .fsi")
 _NO_EXTENSION = "."
 _STYLES = names(".css .scss .sass .less .styl .pcss")
 _ASSETS = _STYLES | names("""
@@ -37,6 +41,11 @@ PLAIN_DATA = Facts([Symbol(ON_LOAD, Kind.BLOCK, 1, 1)], exports={}, is_data=True
 
 def is_code(path: str) -> bool:
     return paths.extension(path) in _LANGUAGES
+
+
+def has_behaviours(path: str) -> bool:
+    """Whether its functions can be described. Other code is only selected for."""
+    return is_code(path) and paths.extension(path) not in _READ_BY_FILE
 
 
 def language_of(path: str) -> str:
@@ -103,9 +112,8 @@ def read_facts(content: bytes, dialect: str, *, digests: bool) -> Facts:
         problem = str(error)
     except (IndexError, AttributeError) as error:
         problem = f"has syntax that whichtests does not know ({error})"
-    from whichtests.languages.opaque import opaque_facts
-
-    return opaque_facts(source, problem, reader.search_imports)
+    broken: Facts = reader.read_broken(source, problem)
+    return broken
 
 
 def _script(source: bytes) -> Facts:
@@ -116,9 +124,7 @@ def _script(source: bytes) -> Facts:
     dialect = ".py" if b"python" in first_line else ".js" if b"node" in first_line or b"tsx" in first_line else ".sh"
     if dialect not in _LANGUAGES:
         return read_facts(source, dialect, digests=False)
-    from whichtests.languages.opaque import opaque_facts
-
-    whole = opaque_facts(source, "", import_module(f"whichtests.languages.{_LANGUAGES[dialect]}.reader").search_imports)
+    whole = import_module(f"whichtests.languages.{_LANGUAGES[dialect]}.reader").read_broken(source, "")
     return Facts(whole.symbols, exports={}, is_data=True, script_of=dialect)
 
 
@@ -137,6 +143,12 @@ def read_resolution(tree: Tree, suites: Sequence[Suite]) -> tuple[Resolution, li
     return Resolution(packaging.read_settings(tree, suites), javascript), notices
 
 
+def read_builds(tree: Tree) -> tuple[list[Build], list[Notice]]:
+    from whichtests.languages.dotnet import builds
+
+    return builds.read_builds(tree)
+
+
 class Resolvers:
     def __init__(self, tree: Tree, resolution: Resolution) -> None:
         self._tree = tree
@@ -145,7 +157,15 @@ class Resolvers:
     def of(self, path: str) -> Resolver:
         """Other data gets Python's, which knows the dotted names that such files hold."""
         extension = paths.extension(path)
+        if _LANGUAGES.get(extension) in (_CSHARP, _FSHARP):
+            return self._dotnet
         return self._javascript if _LANGUAGES.get(extension) == _JAVASCRIPT or extension in _STYLES else self._python
+
+    @cached_property
+    def _dotnet(self) -> Resolver:
+        from whichtests.languages.dotnet.resolver import DotnetResolver
+
+        return DotnetResolver()
 
     @cached_property
     def _python(self) -> Resolver:

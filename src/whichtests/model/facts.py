@@ -5,6 +5,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from whichtests.model.chains import Chain
+from whichtests.model.namespaces import Unit
 
 ON_LOAD = "<load>"
 ON_RUN = "<main>"
@@ -58,6 +59,15 @@ class Trait:
     """A member without which a subclass cannot be instantiated."""
     ROUTE = 1 << 15
     """The view of a route, which a request with one of its `labels` runs. `bases` holds the tables that list it."""
+    # Where types are declared.
+    STATIC = 1 << 16
+    PUBLIC = 1 << 17
+    VIRTUAL = 1 << 18
+    OVERRIDE = 1 << 19
+    ON_FIRST_USE = 1 << 20
+    """A member that may run wherever its type is used at all."""
+    ENTRY = 1 << 21
+    """Where its program starts."""
 
 
 class Handover(Struct, array_like=True, frozen=True, gc=False):
@@ -132,6 +142,8 @@ class Facts(Struct, array_like=True, gc=False):
     calls_url: bool = False
     problem: str = ""
     """Why the file could not be parsed. Its load code then stands for all of it."""
+    unit: Unit | None = None
+    """Only where names belong to namespaces."""
 
 
 class Outline(Struct, array_like=True, gc=False):
@@ -141,9 +153,12 @@ class Outline(Struct, array_like=True, gc=False):
     stars: list[str]
     is_open: bool = False
     """Whether it may have any other name too."""
+    unit: Unit | None = None
 
 
 def outline_of(facts: Facts) -> Outline:
+    if facts.unit is not None:
+        return Outline([], [], unit=facts.unit)
     if facts.starred is not None:
         return Outline(facts.starred, [])
     if facts.exports is None:

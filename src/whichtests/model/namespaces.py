@@ -2,6 +2,25 @@
 
 from msgspec import Struct
 
+TYPED = "<typed>"
+"""A chain's head. The next step is the dotted name of a declared type, or empty for one of the language's own.
+
+With no further step the type may be constructed. With the ending `RUN`, the program that holds it is started.
+"""
+PAGE = "<page>"
+"""The symbol of a type that takes its file's name."""
+
+# Member names that no code spells.
+HOSTS = "!host"
+"""The code starts an application that it does not name."""
+SERVES = "!serve"
+"""The code has a framework find controllers and pages, and call members by convention."""
+SCANS = "!scan"
+"""The code looks through assemblies for types."""
+READS_PROPERTIES = "!properties"
+COLLECTIONS = "!collection"
+"""The test shares fixtures that are defined under a name elsewhere."""
+
 
 class Using(Struct, array_like=True, frozen=True, gc=False):
     """Brings a namespace's types into scope, or a type's members, or gives either another name."""
@@ -41,6 +60,10 @@ class Mark:
     """Whoever sees its namespace may use it without naming it."""
     ANYWHERE = 1 << 6
     """Its namespace is not known."""
+    BY_FILE = 1 << 7
+    """Its members are not known, so its file stands for them."""
+    VALUE = 1 << 8
+    STATIC = 1 << 9
 
 
 class Declared(Struct, array_like=True, frozen=True, gc=False):
@@ -56,6 +79,8 @@ class Declared(Struct, array_like=True, frozen=True, gc=False):
     """The members that it adds to other types."""
     offers: list[str] = []
     """Other names that lead to it, such as the cases of a union."""
+    attributes: list[str] = []
+    """Those of its methods, unless it is known to have tests."""
 
 
 class Unit(Struct, array_like=True, frozen=True, gc=False):
@@ -69,3 +94,5 @@ class Unit(Struct, array_like=True, frozen=True, gc=False):
     """The same for those that it leaves to a container to construct."""
     test_titles: list[str] = []
     """Of tests that belong to no type. An empty one is computed."""
+    sees_all: bool = False
+    """Its `using`s are not known."""

@@ -41,6 +41,12 @@ BY_WORD = "by word"
 EXTENSION = "extension"
 SUITE = "suite"
 BUMP = "bump"
+PROJECT = "project"
+"""A compiled project that the test's process may load."""
+ENTRY = "entry"
+"""Such a project, started as a program."""
+SERVED = "served"
+"""What a web framework finds in such a project."""
 
 # Kinds that nothing leads on from. They only make a link differ when what it stands for does.
 MISSING = "missing"

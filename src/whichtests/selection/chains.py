@@ -6,11 +6,13 @@ from whichtests.languages.table import is_code
 from whichtests.model import nodes
 from whichtests.model.chains import COMPUTED_IMPORT, REQUEST
 from whichtests.model.facts import EXAMPLES, ON_LOAD, ON_RUN, TITLE
+from whichtests.model.namespaces import COLLECTIONS, HOSTS, PAGE, READS_PROPERTIES, SCANS, SERVES
 
 _SHOWN_STEPS = 5
 _BLOCKS = {
     ON_LOAD: "loading {}",
     ON_RUN: "running {}",
+    PAGE: "{}",
     EXAMPLES: "the examples in {}",
     nodes.EXPORTS: "all of {}",
     nodes.TEXT: "the text of {}",
@@ -23,6 +25,9 @@ _SHARED = {
     nodes.CODE_FOLDER: "the folder {}",
     nodes.EXTENSION: "any {} file",
     nodes.UNIMPORTED: "a computed import",
+    nodes.PROJECT: "loading {}",
+    nodes.ENTRY: "starting {}",
+    nodes.SERVED: "what {} serves",
 }
 _REDIRECTED = {
     ON_LOAD: "the imports of {0}, which now load something else",
@@ -30,7 +35,15 @@ _REDIRECTED = {
     nodes.HOOKS: "the hooks of {0}, which now differ",
     nodes.AS_TEST: "the conftests, fixtures or mocks that apply to {0}, which now differ",
 }
-_MEMBERS = {COMPUTED_IMPORT: "a computed import", REQUEST: "a request"}
+_MEMBERS = {
+    COMPUTED_IMPORT: "a computed import",
+    REQUEST: "a request",
+    HOSTS: "hosting an application",
+    SERVES: "the web framework",
+    SCANS: "a search of assemblies",
+    READS_PROPERTIES: "reading all properties",
+    COLLECTIONS: "the fixtures of collections",
+}
 
 
 def symbol_name(name: str) -> str:

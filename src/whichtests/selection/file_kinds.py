@@ -32,7 +32,7 @@ _HOUSEKEEPING_FOLDERS = names(".vscode .idea .devcontainer .husky ISSUE_TEMPLATE
 NATIVE_SOURCES = names(".c .cc .cpp .cxx .h .hpp .pyx .pxd .rs .f90 .zig")
 """Languages that Python and JavaScript load as extensions."""
 _FOREIGN_SOURCES = NATIVE_SOURCES | names("""
-    .go .java .kt .kts .scala .groovy .cs .fs .vb .rb .php .swift .m .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl
+    .go .java .kt .kts .scala .groovy .vb .rb .php .swift .m .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl
     .sh .bash .bats .ps1
 """)
 _REPORT = re.compile(

@@ -8,7 +8,7 @@ from whichtests.graph.imports import trail
 from whichtests.languages.table import is_code
 from whichtests.model import nodes
 from whichtests.model.changes import Commit, FileChange
-from whichtests.model.facts import ON_LOAD, TITLE
+from whichtests.model.facts import ON_LOAD, TITLE, Trait
 from whichtests.model.nodes import node, shared
 from whichtests.selection.by_symbol import SymbolReach
 from whichtests.selection.chains import describe, steps_of, symbol_name
@@ -110,8 +110,8 @@ def _ways(selector: Selector, test: str, others: set[str]) -> dict[Seed, list[st
 def _cases(selector: Selector, test: str) -> list[str]:
     return [
         name
-        for name in selector.evidence.new.file(test).symbols
-        if name.startswith(TITLE) or name.rpartition(".")[2].startswith("test")
+        for name, symbol in selector.evidence.new.file(test).symbols.items()
+        if name.startswith(TITLE) or symbol.traits & Trait.TEST or name.rpartition(".")[2].startswith("test")
     ]
 
 

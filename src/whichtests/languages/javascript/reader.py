@@ -11,6 +11,7 @@ from whichtests.languages.javascript import components, known
 from whichtests.languages.javascript.module import ModuleWalker
 from whichtests.languages.javascript.notation import NOTATION
 from whichtests.languages.javascript.resolution.specifiers import jsx_runtimes
+from whichtests.languages.opaque import opaque_facts
 from whichtests.languages.parsing import Kinds, kind_names, parse, require_sound
 from whichtests.model.chains import EXISTS, IMPORT, LOAD, Chain, imported
 from whichtests.model.facts import Facts, Trait
@@ -51,8 +52,11 @@ def read(source: bytes, extension: str, *, digests: bool) -> Facts:
     return facts
 
 
-def search_imports(source: bytes) -> Iterator[Chain]:
-    """For a file that cannot be parsed."""
+def read_broken(source: bytes, problem: str) -> Facts:
+    return opaque_facts(source, problem, _search_imports)
+
+
+def _search_imports(source: bytes) -> Iterator[Chain]:
     return (imported(specifier.decode(errors="replace")) for specifier in _SPECIFIER.findall(source))
 
 

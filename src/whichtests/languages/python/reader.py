@@ -7,6 +7,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node
 
 from whichtests.languages.digests import Digester
+from whichtests.languages.opaque import opaque_facts
 from whichtests.languages.parsing import kind_names, parse, require_sound
 from whichtests.languages.python.conventions import apply_conventions
 from whichtests.languages.python.imports import search_imports
@@ -14,8 +15,6 @@ from whichtests.languages.python.module import ModuleWalker
 from whichtests.languages.python.notation import NOTATION
 from whichtests.languages.python.placement import note_placement
 from whichtests.model.facts import Facts, Kind, Trait
-
-__all__ = ["read", "search_imports"]
 
 _LANGUAGE = Language(tree_sitter_python.language())
 _KINDS = kind_names(_LANGUAGE)
@@ -77,3 +76,7 @@ def parse_file(source: bytes) -> tuple[bytes, Node]:
         source = _TYPE_PARAMETERS.sub(lambda found: found[1] if b"=" in found[2] else found[0], source)
         root = parse(_LANGUAGE, source)
     return source, require_sound(root)
+
+
+def read_broken(source: bytes, problem: str) -> Facts:
+    return opaque_facts(source, problem, search_imports)

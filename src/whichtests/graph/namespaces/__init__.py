@@ -1,0 +1,1 @@
+"""Linking for languages whose names belong to namespaces, and whose values have declared types."""

@@ -1,0 +1,109 @@
+"""The edges that make a type's members reachable without a receiver of that very type."""
+
+from collections.abc import Iterator
+
+from whichtests.graph.namespaces.lineages import Lineage, Part
+from whichtests.model import nodes
+from whichtests.model.facts import ON_LOAD, Symbol, Trait
+from whichtests.model.namespaces import COLLECTIONS, READS_PROPERTIES, SCANS, SERVES, Mark
+from whichtests.model.nodes import Edge, node, shared
+from whichtests.model.resolving import Resolver
+
+
+class TypeLinks:
+    """Of one part of a type. Its facet `new` is reached where an instance may exist."""
+
+    def __init__(self, part: Part, lineage: Lineage, builds: list[str], resolver: Resolver) -> None:
+        self._part = part
+        self._lineage = lineage
+        self._builds = builds
+        self._resolver = resolver
+        self._plain, self._new, self._all = (node(part.path, part.name, facet) for facet in ("", nodes.NEW, nodes.ALL))
+        self._traits = 0
+        for own in lineage.own:
+            self._traits |= own.symbol.traits if own.symbol else 0
+
+    def edges(self, *, is_supplied: bool) -> Iterator[Edge]:
+        part, lineage = self._part, self._lineage
+        yield node(part.path, ON_LOAD), self._plain, ""
+        yield self._plain, self._new, ""
+        yield self._new, self._all, ""
+        for other in lineage.parts:
+            for facet in ("", nodes.NEW, nodes.ALL):
+                yield node(other.path, other.name, facet), node(part.path, part.name, facet), ""
+        for name, member in part.members.items():
+            yield from self._member(name, member)
+        yield from self._overrides()
+        yield from self._called_from_outside()
+        yield from self._found_by_frameworks()
+        is_concrete = not any(own.marks & (Mark.ABSTRACT | Mark.VALUE) for own in lineage.own)
+        if is_supplied and is_concrete:
+            yield from self._supplied()
+
+    def _member(self, name: str, member: Symbol) -> Iterator[Edge]:
+        key, traits = node(self._part.path, member.name), member.traits
+        guard = self._plain if traits & Trait.STATIC else self._new
+        yield key, self._all, ""
+        if name.isidentifier() and not traits & Trait.CONSTRUCTOR:
+            yield key, shared(nodes.MEMBER, name), guard
+        if traits & Trait.ON_FIRST_USE:
+            yield key, self._plain, ""
+        if traits & (Trait.SPECIAL | Trait.CONSTRUCTOR):
+            yield key, self._new, ""
+        elif traits & Trait.PROPERTY and traits & Trait.PUBLIC:
+            yield key, shared(nodes.MEMBER, READS_PROPERTIES), guard
+        is_conventional = self._traits & Trait.DECORATED or self._lineage.outside
+        if traits & Trait.ROUTE or (is_conventional and traits & Trait.PUBLIC and not traits & Trait.PROPERTY):
+            yield key, shared(nodes.MEMBER, SERVES), guard
+
+    def _overrides(self) -> Iterator[Edge]:
+        """A member that can be overridden leads to each override whose type has an instance."""
+        part, ancestors = self._part, self._lineage.ancestors
+        # A base class may supply what another base, an interface, asks for.
+        has_several = part.symbol is not None and len(part.symbol.bases) > 1
+        inherited = [one for one in ancestors if not one.marks & Mark.INTERFACE] if has_several else []
+        for ancestor in ancestors:
+            for name, above in ancestor.members.items():
+                for below in (part, *(inherited if ancestor.marks & Mark.INTERFACE else ())):
+                    if above.traits & Trait.VIRTUAL and (member := below.members.get(name)):
+                        guard = self._plain if member.traits & Trait.STATIC else self._new
+                        yield node(below.path, member.name), node(ancestor.path, above.name), guard
+
+    def _called_from_outside(self) -> Iterator[Edge]:
+        lineage = self._lineage
+        calls = [self._resolver.calls_of_base(base) for base in lineage.outside]
+        is_open = None in calls
+        called = {name for names in calls for name in names or ()}
+        introduced = {
+            name
+            for ancestor in lineage.ancestors
+            for name, member in ancestor.members.items()
+            if member.traits & (Trait.VIRTUAL | Trait.OVERRIDE) == Trait.VIRTUAL and not ancestor.marks & Mark.INTERFACE
+        }
+        for owner in (self._part, *(lineage.ancestors if is_open or called else ())):
+            for name, member in owner.members.items():
+                traits = member.traits
+                implements = traits & Trait.PUBLIC and not traits & Trait.ABSTRACT and (is_open or name in called)
+                if implements or (traits & Trait.OVERRIDE and (name not in introduced or lineage.outside)):
+                    yield node(owner.path, member.name), self._plain if traits & Trait.STATIC else self._new, ""
+
+    def _found_by_frameworks(self) -> Iterator[Edge]:
+        lineage, traits = self._lineage, self._traits
+        is_served = traits & Trait.ROUTE or any(map(self._resolver.finds_by_label, lineage.outside))
+        is_sought = lineage.ancestors or lineage.outside or traits & Trait.DECORATED
+        for build in self._builds:
+            project = shared(nodes.PROJECT, build)
+            yield self._new if is_sought else self._plain, shared(nodes.MEMBER, SCANS), project
+            if is_served:
+                yield self._all, shared(nodes.SERVED, build), ""
+            if traits & Trait.FIXTURE:
+                yield self._all, shared(nodes.MEMBER, COLLECTIONS), project
+            if traits & Trait.AUTOMATIC:
+                yield self._all, project, ""
+
+    def _supplied(self) -> Iterator[Edge]:
+        """A call through an ancestor may arrive here, though no code that the test reaches names this type."""
+        for ancestor in self._lineage.ancestors:
+            virtual = [one.name for one in ancestor.members.values() if one.traits & Trait.VIRTUAL]
+            for name in [ancestor.name] if ancestor.marks & Mark.BY_FILE else virtual:
+                yield from ((self._new, node(ancestor.path, name), shared(nodes.PROJECT, one)) for one in self._builds)

@@ -1,0 +1,112 @@
+"""What .NET and its common libraries do with code that is not called by name."""
+
+import re
+
+from whichtests.languages.vocabulary import names
+from whichtests.model.chains import ANY_MEMBER
+from whichtests.model.namespaces import COLLECTIONS, HOSTS, READS_PROPERTIES, SCANS, SERVES
+
+CALLED_BY_THE_LANGUAGE = names("""
+    ToString Equals GetHashCode Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
+    Deconstruct GetAwaiter GetResult IsCompleted OnCompleted GetPinnableReference PrintMembers Slice AppendLiteral
+    AppendFormatted
+""")
+CALLED_BY_A_HOST = names("Invoke InvokeAsync BindAsync TryParse")
+"""On middleware, and on the parameters of routes."""
+
+_SEQUENCE = "Count Add Remove RemoveAt Insert Clear Contains CopyTo IndexOf IsReadOnly"
+CALLS_OF_INTERFACE = {
+    **dict.fromkeys(
+        names("""
+            IDisposable IAsyncDisposable IEquatable IEnumerable IAsyncEnumerable IEqualityComparer IClassFixture
+            ICollectionFixture IAssemblyFixture IEqualityOperators IComparisonOperators IAdditionOperators
+            ISubtractionOperators IMultiplyOperators IDivisionOperators INotifyPropertyChanged
+        """),
+        frozenset[str](),
+    ),
+    "IComparable": names("CompareTo"),
+    "IComparer": names("Compare"),
+    "ICloneable": names("Clone"),
+    "IFormattable": frozenset[str](),
+    "ISpanFormattable": names("TryFormat"),
+    "IParsable": names("Parse TryParse"),
+    "ISpanParsable": names("Parse TryParse"),
+    "IReadOnlyCollection": names("Count"),
+    "IReadOnlyList": names("Count"),
+    "ICollection": names(f"{_SEQUENCE} IsSynchronized SyncRoot"),
+    "IList": names(f"{_SEQUENCE} IsSynchronized SyncRoot IsFixedSize"),
+    "IAsyncLifetime": names("InitializeAsync"),
+    "IHostedService": names("StartAsync StopAsync"),
+}
+"""Besides `CALLED_BY_THE_LANGUAGE`. Any other outside interface may call any public member."""
+
+SERVED_BASES = names("""
+    Controller ControllerBase ApiController ODataController PageModel ViewComponent TagHelper ComponentBase Hub
+""")
+SERVED_ATTRIBUTES = names("ApiController Controller ViewComponent")
+
+PLAIN_STATICS = names("""
+    Assert CollectionAssert StringAssert ClassicAssert Is Does Has Throws It Arg Times Math MathF Console Debug Trace
+    String Convert Enum Enumerable Array Activator Task Thread Guid DateTime DateTimeOffset TimeSpan File Directory Path
+    Environment Regex Encoding StringComparison StringComparer CultureInfo ArgumentNullException ArgumentException
+    ArgumentOutOfRangeException JsonSerializer HttpStatusCode StatusCodes Results TypedResults CancellationToken
+    ImmutableArray ImmutableList Interlocked HashCode Stopwatch TestContext
+""")
+"""Outside types whose static members are never the project's."""
+
+INERT_ATTRIBUTES = names("""
+    Obsolete MethodImpl Pure PublicAPI UsedImplicitly NotNull CanBeNull NotNullWhen MaybeNullWhen NotNullIfNotNull
+    MemberNotNull MemberNotNullWhen DoesNotReturn DebuggerStepThrough DebuggerHidden DebuggerNonUserCode
+    DebuggerDisplay DebuggerBrowsable ExcludeFromCodeCoverage SuppressMessage UnconditionalSuppressMessage Conditional
+    EditorBrowsable GeneratedCode CompilerGenerated StackTraceHidden SkipLocalsInit RequiresUnreferencedCode
+    RequiresDynamicCode SupportedOSPlatform Experimental Flags Serializable DllImport LibraryImport GeneratedRegex
+    LoggerMessage Description StructLayout AttributeUsage OverloadResolutionPriority ContractAnnotation
+""")
+ROUTE_ATTRIBUTE = re.compile(
+    r"Http[A-Z][a-z]+|Route|AcceptVerbs|Authorize|AllowAnonymous|Produces\w*|Consumes|Swagger\w+|ResponseCache"
+    r"|OutputCache|(Enable|Disable)RateLimiting|ValidateAntiForgeryToken|ActionName|NonAction|Request\w+Limits?"
+)
+"""They matter only to a server, so a test that calls one action does not run the others."""
+RUNS_FOR_THE_ASSEMBLY = names("SetUpFixture AssemblyInitialize AssemblyCleanup ModuleInitializer Binding")
+TEST_ATTRIBUTE = re.compile(r"\w*(Fact|Theory|TestMethod)|(\w*[a-z])?Test|TestCase(Source)?|Property|Scenario")
+
+HOSTS_ITS_ARGUMENT = names("WebApplicationFactory")
+REGISTERS = re.compile(
+    r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient|HttpClient|HostedService|DbContext\w*|Options)|Register(Type|Generic)?"
+    r"|Decorate|Scoped|Singleton|Transient|To|Use"
+)
+CALLS_ANY_MEMBER = re.compile(
+    r"(Add|Use|Map|With|Register|Import|Run|Activate|Enqueue|Schedule)([A-Z]\w*)?|\w+FromType"
+)
+"""A framework that is given a type in this way finds its members by convention."""
+
+_MARKERS = {
+    HOSTS: "DistributedApplicationTestingBuilder AlbaHost EntryPoint HostFactoryResolver",
+    SERVES: """
+        AddControllers AddControllersWithViews MapControllers AddMvc AddMvcCore AddRazorPages MapRazorPages
+        MapRazorComponents MapBlazorHub MapControllerRoute UseMvc TestServer UseTestServer
+    """,
+    SCANS: """
+        GetTypes GetExportedTypes ExportedTypes DefinedTypes AddMediatR AddAutoMapper AddMaps AddCarter AddFastEndpoints
+        AddMediator AddConsumers AddMassTransit UseWolverine Migrate MigrateAsync InAssembly InAssemblies
+        InCurrentDomain LoadAssemblies
+    """,
+    ANY_MEMBER: "GetMethods GetMembers GetRuntimeMethods DeclaredMethods DeclaredMembers InvokeMember",
+    COLLECTIONS: "Collection",
+}
+_BY_NAME = {name: marker for marker, listed in _MARKERS.items() for name in names(listed)}
+_FROM_ASSEMBLY = re.compile(r"\w*From\w*Assembl\w+|(Register|Scan|Add)Assembl\w+")
+_READS_PROPERTIES = re.compile(
+    r"\w*(Serializ|Json|Bson|Yaml|Equivalent|Snapshot)\w*|Verify|Verifier|Get(Runtime)?Propert(y|ies)|TypeDescriptor"
+    r"|DeclaredProperties|Map|Adapt|ProjectTo|SaveChanges(Async)?|(Try)?Validate(Object)?|WriteRecords\w*|Bind"
+    r"|Insert(One|Many)\w*|ReplaceOne\w*|Dump|ForContext|Fixture|AutoData|Faker|Render"
+)
+
+
+def markers_of(name: str) -> list[str]:
+    """What code that uses this name may have a library do."""
+    if marker := _BY_NAME.get(name):
+        return [marker]
+    if _FROM_ASSEMBLY.fullmatch(name):
+        return [SCANS]
+    return [READS_PROPERTIES] if _READS_PROPERTIES.fullmatch(name) else []

@@ -1,0 +1,20 @@
+"""Which string literals may name a member, a type, a program or a file."""
+
+import re
+
+from whichtests.languages.drafts import Draft
+from whichtests.languages.literals import note_string
+from whichtests.model.namespaces import TYPED
+
+_TYPE = re.compile(r"([A-Z]\w*(?:[.+][A-Z]\w*)+)(?:`\d+)?(?:,.*)?")
+
+
+def note_text(draft: Draft, text: str) -> None:
+    """`*` stands for a part that is computed."""
+    if "{{" not in text and "{%" not in text:
+        note_string(draft, text)
+    if found := _TYPE.fullmatch(text):
+        draft.uses.add((TYPED, found[1].replace("+", ".")))
+    # An embedded resource is named by its project and folders, all joined with dots.
+    if text.count(".") > 1 and text in draft.strings and "/" not in text:
+        draft.strings.add(".".join(text.split(".")[-2:]))

@@ -1,0 +1,58 @@
+"""Splits F# into its code and its strings, without its comments."""
+
+import re
+from typing import NamedTuple
+
+from whichtests.languages.limits import Unreadable
+
+_TOKEN = re.compile(
+    r"""``[^\n]*?``|\(\*\)|(?P<block>\(\*)|(?P<line>//[^\n]*)|(?<![\w'])'(?:[^\\'\n]|\\[^\n][^'\n]{0,8})'"""
+    r'''|(?P<text>\$*""".*?"""|(?:\$@|@\$?)"(?:[^"]|"")*+"|\$?"(?:[^"\\]|\\.)*+")|(?P<open>")''',
+    re.DOTALL,
+)
+_IN_A_COMMENT = re.compile(r'''\(\*\)|\(\*|\*\)|'"'|"(?:[^"\\\n]|\\.)*+"''')
+_HOLE = re.compile(r"\{[^{}]*\}")
+
+
+class Lexed(NamedTuple):
+    code: str
+    """Comments are spaces, and strings are their number in quotes, so that lines and columns mean what they did."""
+    strings: list[str]
+    """As they are written."""
+
+
+def lex(text: str) -> Lexed:
+    parts, strings, position = [], list[str](), 0
+    while token := _TOKEN.search(text, position):
+        parts.append(text[position : token.start()])
+        position = _end_of_comment(text, token.end()) if token["block"] else token.end()
+        if token["open"]:
+            raise Unreadable(f"a string that starts on line {text.count(chr(10), 0, position) + 1} never ends")
+        if token["text"]:
+            parts.append(f'"{len(strings)}"' + "\n " * token[0].count("\n"))
+            strings.append(token[0])
+        elif token["block"] or token["line"]:
+            parts.append(re.sub(r"[^\n]", " ", text[token.start() : position]))
+        else:
+            parts.append("' '" if token[0] == "'\"'" else token[0])
+    return Lexed("".join([*parts, text[position:]]), strings)
+
+
+def _end_of_comment(text: str, start: int) -> int:
+    depth = 1
+    for token in _IN_A_COMMENT.finditer(text, start):
+        depth += {"(*": 1, "*)": -1}.get(token[0], 0)
+        if not depth:
+            return token.end()
+    raise Unreadable(f"a comment that starts on line {text.count(chr(10), 0, start) + 1} never ends")
+
+
+def holes(string: str) -> list[str]:
+    """The code inside an interpolated string."""
+    return _HOLE.findall(string) if "$" in string[:2] else []
+
+
+def content(string: str) -> str:
+    """With `*` for each part that is computed."""
+    text = string.lstrip("$@").strip('"')
+    return _HOLE.sub("*", text) if "$" in string[:2] else text

@@ -154,7 +154,7 @@ class ClockFlow:
 def values_given(call: Node) -> list[Node]:
     listed = call.child_by_field_name("arguments")
     given = code_children(listed) if listed else []
-    return [code_children(one)[-1] if one.type == "argument" else one for one in given]
+    return [one.children[-1] if one.type == "argument" else one for one in given]
 
 
 def only_makes_text(call: Node) -> bool:

@@ -10,9 +10,12 @@ from whichtests.config.review import ReviewSettings
 from whichtests.model.audits import TouchKind
 
 _SPELLINGS: dict[Level, str] = {"e2e": "e2e|end[-_]to[-_]end|acceptance", "integration": "integration", "unit": "unit"}
+_CAPITALISED: dict[Level, str] = {"e2e": "E2[Ee]|EndToEnd|Acceptance", "integration": "Integration", "unit": "Unit"}
+"""As in `Shop.Integration.Tests/` and `CartIntegrationTests.cs`."""
 _IN_A_PATH = {
     level: re.compile(
         rf"(^|/)(tests?[-_])?({words})([-_]?tests?)?/|[._-]({words})([._-](test|spec))?\.\w+$|\.({words})[.-]"
+        rf"|(?<![A-Z])({_CAPITALISED[level]})(\.?Tests?(/|\.\w+$)|/)"
     )
     for level, words in _SPELLINGS.items()
 }

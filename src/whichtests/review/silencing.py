@@ -12,8 +12,8 @@ from whichtests.review.rules.table import RULES
 
 _ALL = "*"
 _COMMENT = re.compile(r"(?:#|//|/\*)\s*whichtests:\s*ignore(-file)?(?![\w-])(?:\s*\[([^\]]*)\])?")
-_LEADS_IN = re.compile(r"\s*(#|//|/\*|@)")
-"""Comments and decorators, which belong to the line below them."""
+_LEADS_IN = re.compile(r"\s*(#|//|/\*|@|\[[A-Z].*\]\s*(//|$))")
+"""Comments, decorators and attributes, which belong to the line below them."""
 
 
 class Silencer:

@@ -48,13 +48,17 @@ class Test:
         return found
 
     @cached_property
+    def set_up_helpers(self) -> list[Placed]:
+        return [helper for one in self.set_up for helper in self._suite.called_by(*one)]
+
+    @cached_property
     def units(self) -> list[Unit]:
         return [self.unit, *(one.unit for one in (*self.helpers, *self.set_up))]
 
     @cached_property
     def level(self) -> Level:
         labels = [label for one in (self.unit, *self.groups) for label in one.labels]
-        touches = {touch.kind for one in self.units for touch in one.touches}
+        touches = {touch.kind for one in (*self.units, *self.groups[:-1]) for touch in one.touches}
         is_end_to_end = self.path in self._suite.evidence.end_to_end
         return level_of(self.path, labels, touches, self._suite.settings, is_end_to_end=is_end_to_end)
 

@@ -45,7 +45,7 @@ def _is_undone(test: Test, write: Write) -> bool:
     around = [one.unit for one in test.set_up if not one.unit.is_shared and one.unit.name != write.name]
     return any(
         any(other.name == write.name for other in unit.writes) or (unit.kind != "helper" and write.name in unit.reads)
-        for unit in (*around, *(one.unit for one in test.helpers))
+        for unit in (*around, *(one.unit for one in (*test.helpers, *test.set_up_helpers)))
     )
 
 
@@ -60,7 +60,8 @@ def leaked_state(suite: Suite) -> Iterator[Hit]:
 def _is_restored(test: Test, write: Write) -> bool:
     head = write.name.partition(".")[0]
     # The code that puts a value back may spell it otherwise than the code that set it.
-    writes = [one for unit in test.units for one in unit.writes if one.name.partition(".")[0] == head]
+    units = (*test.units, *(one.unit for one in test.set_up_helpers))
+    writes = [one for unit in units for one in unit.writes if one.name.partition(".")[0] == head]
     is_written_again = any(
         one is not write and (one.name == write.name or one not in test.unit.writes) for one in writes
     )

@@ -65,7 +65,7 @@ _RULES = (
         "isolation",
         "warning",
         "Global state left changed",
-        "Use the runner's own patching, which undoes itself, or restore it in a teardown.",
+        "Restore it in a teardown, or use the runner's own patching if it has any.",
     ),
     Rule(
         determinism.sleep,

@@ -1,0 +1,1 @@
+"""A C# test file to the facts that the audit needs."""

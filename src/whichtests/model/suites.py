@@ -40,6 +40,12 @@ class Suite(Struct, frozen=True, kw_only=True):
     For tests that belong to no class, the outermost title after a `"`. A bare `"` is a title that is computed.
     """
     end_to_end: bool = False
+    build: str = ""
+    """The `Build` that compiles its tests."""
+    framework: str = ""
+    """Where the runner serves several. Empty if it is not known, or if there is more than one."""
+    plugins: tuple[str, ...] = ()
+    """What the project adds to the runner, as far as that decides which options it takes."""
 
     settings: dict[str, str] = {}
     """Configuration that is data: each file with a digest of the part that matters to this suite."""

@@ -53,6 +53,12 @@ def command_lines(chosen: Sequence[tuple[Suite, Sequence[str]]], suites: Sequenc
     lines: list[str] = []
     for runner, invocation in _invocations(chosen, suites):
         command, folder = invocation.command, invocation.folder
+        if runner == "dotnet":
+            from whichtests.runners.dotnet.commands import commands_for
+
+            chosen_files = invocation.files.keys()
+            lines += [shell.line(words, folder, cwd) for words in commands_for(invocation.suites[0], chosen_files, cwd)]
+            continue
         # Some of the runners behind a script take their arguments for globs.
         takes_no_files = runner not in _CALLS and (
             command[-1] != "--" or any(map(_GLOB_SYNTAX.search, invocation.files))

@@ -1,8 +1,10 @@
-"""The XML of project files, without namespaces, comments or layout."""
+"""The XML and JSON of project files, without namespaces, comments or layout."""
 
 from collections.abc import Iterator
+from typing import Any
 from xml.etree.ElementTree import Element
 
+import pyjson5
 from defusedxml.ElementTree import ParseError, fromstring
 
 from whichtests.model.tree import Tree
@@ -24,9 +26,18 @@ def read_document(tree: Tree, path: str) -> Element | None:
     return None if level else root
 
 
+def read_json(tree: Tree, path: str) -> Any:
+    """None if it does not parse. The SDK allows comments."""
+    try:
+        return pyjson5.decode(tree.text(path) or "", maxdepth=_MAX_DEPTH)
+    except (pyjson5.Json5Exception, ValueError):
+        return None
+
+
 def canonical(element: Element) -> str:
     """Equal for elements that differ only in layout, or in whether metadata is an attribute or a child."""
-    simple = [child for child in element if not child.attrib and not len(child)]
+    is_item = not element.attrib.keys().isdisjoint(("Include", "Update"))
+    simple = [child for child in element if is_item and not child.attrib and not len(child)]
     fields = [*element.attrib.items(), *((child.tag, child.text or "") for child in simple)]
     words = sorted((f"{name}={_plain(text)}" for name, text in fields if name != "Label"), key=_name)
     nested = [canonical(child) for child in element if child not in simple]

@@ -24,7 +24,9 @@ def is_test_project(project: Project, seen: Iterable[Project]) -> bool:
     declared = project.properties["istestproject"]
     if all(option.lower() == "false" for option in declared.options):
         return False
-    if declared.may_be("true") or "microsoft.net.test.sdk" in project.packages or not project.is_readable:
+    if declared.may_be("true") or "microsoft.net.test.sdk" in project.packages:
+        return True
+    if not project.is_readable and "test" in project.path.lower():
         return True
     is_a_program = project.properties["outputtype"].may_be("exe") and "test" in project.name.lower()
     inherited = [name for other in seen for name in other.packages] if is_a_program else []

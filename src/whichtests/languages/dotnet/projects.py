@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from whichtests.languages.dotnet.digests import digests
+from whichtests.languages.dotnet.digests import digests, digests_of_tools
 from whichtests.languages.dotnet.evaluation import Documents, Evaluation, Step
 from whichtests.languages.dotnet.files import is_open
 from whichtests.languages.dotnet.items import Items
@@ -52,8 +52,8 @@ class Project:
     tools: set[str] = field(default_factory=set)
     """Projects that it needs built but cannot name: generators, analyzers, and programs that it starts."""
     is_readable: bool
-    read: list[str]
-    digests: dict[str, str]
+    settings: dict[str, str]
+    """Each file that configures it, with a digest of what that says to this project."""
     notices: set[Notice]
 
 
@@ -74,8 +74,7 @@ def read_project(documents: Documents, path: str) -> Project:
         usings=_usings(evaluation, items),
         packages=packages | _hinted(items) | _from_paket(evaluation),
         is_readable=not unreadable,
-        read=list(evaluation.read),
-        digests=digests(evaluation, packages),
+        settings=digests(evaluation, packages) | digests_of_tools(evaluation.files, evaluation.folder),
         notices={
             Notice(file, "does not parse, so its projects may compile all in their folders and use any other project")
             for file in unreadable

@@ -7,6 +7,7 @@ from functools import cached_property
 from textwrap import shorten
 
 from whichtests.cases.outside import request_of
+from whichtests.cases.runs import Branch
 from whichtests.cases.surroundings import Surroundings
 from whichtests.cases.traits.naming import Names
 from whichtests.cases.traits.words import words_of
@@ -16,8 +17,8 @@ from whichtests.model.behaviours.code import Node
 from whichtests.model.behaviours.contacts import Contacts
 from whichtests.model.behaviours.definitions import Function, Module
 from whichtests.model.behaviours.hazards import Hazards
-from whichtests.planning.findings import Level
-from whichtests.planning.subject import Subject, Touched
+from whichtests.planning.findings import Level, Priority
+from whichtests.planning.subject import Finding, Subject, Touched
 
 _LAYOUT = re.compile(r"""[\s'"`,;()]|(?<=\.)[_#]""")
 _PRIVACY = re.compile(r"(?<!\w)[_#]")
@@ -70,10 +71,15 @@ class Body:
 
 
 class Reading(Body):
+    is_security = False
+
     def __init__(self, touched: Touched, module: Module) -> None:
         super().__init__(touched.function, module)
         self.touched = touched
-        self.level: Level = "integration" if touched.function.route else touched.file.layer.level or "unit"
+
+    @property
+    def level(self) -> Level:
+        return "integration" if self.function.route else self.touched.file.layer.level or "unit"
 
     @cached_property
     def old(self) -> Body | None:
@@ -109,6 +115,40 @@ class Reading(Body):
     def request(self) -> str:
         """What a test sends: the route, or else just a request."""
         return request_of(self.function) or "a request"
+
+    def finding(
+        self,
+        kind: str,
+        title: str,
+        line: int,
+        *,
+        given: str,
+        expected: str,
+        why: str,
+        signs: tuple[str, ...],
+        priority: Priority = "CRIT",
+        change: str = "",
+        branch: Branch | None = None,
+        trigger: str = "",
+    ) -> Finding:
+        return Finding(
+            priority=priority,
+            level=self.level,
+            kind=kind,
+            title=title,
+            path=self.function.path,
+            line=line,
+            input=given,
+            expected=expected,
+            rationale=why,
+            function=self.function,
+            is_security=self.is_security,
+            signs=signs,
+            branch=branch,
+            needs_change="" if trigger else change,
+            need="deferred" if trigger else "now",
+            trigger=trigger,
+        )
 
 
 def shipped(subject: Subject) -> Iterator[tuple[Touched, Module]]:

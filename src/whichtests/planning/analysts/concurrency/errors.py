@@ -25,10 +25,10 @@ def swallowed(scene: Scene) -> Iterator[Finding]:
         if line := scene.changed_line((handler,)) and scene.new_line(handler, work):
             is_tidying = says(called(bare(work)), _TIDYING)
             yield scene.finding(
-                "HIGH",
                 _KIND,
                 f"goes on when {quoted(_name(work))} fails",
                 line,
+                priority="HIGH",
                 given=f"{quoted(work.text)} fails after it has started",
                 expected=f"{scene.call} ends without an error, and its result does not pass the work off as done",
                 why=f"the handler at line {handler.line} drops the error, "
@@ -69,10 +69,10 @@ def unwatched(scene: Scene) -> Iterator[Finding]:
         work, why, change = _started(scene, call)
         if work and (line := scene.new_line(call)):
             yield scene.finding(
-                "HIGH",
                 _KIND,
                 f"reports a failure of {quoted(_name(work))}",
                 line,
+                priority="HIGH",
                 given=f"{quoted(work.text)} fails after a wait",
                 expected="the error reaches the caller or a handler, and is not left unhandled",
                 why=why,
@@ -143,10 +143,10 @@ def joined(scene: Scene) -> Iterator[Finding]:
                 "raises no error of theirs",
             )
         yield scene.finding(
-            "HIGH" if settles else "MED",
             _KIND,
             f"copes when one task of {tasks} fails",
             line,
+            priority="HIGH" if settles else "MED",
             given=f"one task of {tasks} fails while another is still running",
             expected=expected,
             why=f"{quoted(call.callee.text)} {effect}",

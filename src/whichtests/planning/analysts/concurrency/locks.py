@@ -32,10 +32,10 @@ def order(scene: Scene) -> Iterator[Finding]:
         else:
             continue
         yield scene.finding(
-            "CRIT",
             "deadlock",
             f"does not deadlock over {quoted(outer.lock)} and {quoted(inner.lock)}",
             line,
+            priority="CRIT",
             given=f"{scene.call} and {other} at once, each holding its first lock before either takes its second",
             expected="both end",
             why=why,
@@ -56,10 +56,10 @@ def reentry(scene: Scene) -> Iterator[Finding]:
                 continue
             if line := scene.changed_line((call, hold.taking)):
                 yield scene.finding(
-                    "CRIT",
                     "deadlock",
                     f"does not wait for its own {quoted(hold.lock)}",
                     line,
+                    priority="CRIT",
                     given=f"one {scene.call} that gets to {quoted(call.text)}, with a time limit",
                     expected="it ends",
                     why=f"{name} takes {quoted(hold.lock)}, which is already held and cannot be taken twice",
@@ -83,10 +83,10 @@ def releases(scene: Scene) -> Iterator[Finding]:
         if ends and work and (line := scene.new_line(hold.taking, *ends, work)):
             is_safe = any(map(scene.is_in_cleanup, ends))
             yield scene.finding(
-                "MED" if is_safe else "HIGH",
                 "deadlock",
                 f"lets go of {quoted(hold.lock)} after a failure",
                 line,
+                priority="MED" if is_safe else "HIGH",
                 given=f"{quoted(work.text)} fails once; then {scene.call} again",
                 expected="the second call gets the lock, and ends",
                 why=f"{quoted(ends[0].text)} " + ("must run on that way too" if is_safe else "is skipped by an error"),
@@ -102,10 +102,10 @@ def contention(scene: Scene) -> Iterator[Finding]:
         wait = next((one for one in calls if one.text in slow or called(one) == "sleep"), None)
         if wait and (line := scene.new_line(wait, hold.taking)):
             yield scene.finding(
-                "MED",
                 "contention",
                 f"serves a second caller after a slow {quoted(wait.callee.text)}",
                 line,
+                priority="MED",
                 given=f"{scene.call} twice at once, with the first held in {quoted(wait.text)} and then failed",
                 expected=f"the second waits for {quoted(hold.lock)}, and then ends normally",
                 why=f"{quoted(hold.lock)} is held for as long as that call takes",

@@ -42,12 +42,12 @@ def in_memory(scene: Scene) -> Iterator[Finding]:
         remedy = f"read and write {quoted(state)} under one lock{', or with no wait in between' if pause else ''}"
         seen = f"the second call's {quoted(read.text)} sees what the first one stored"
         yield scene.finding(
-            "CRIT" if update and not hold else "HIGH",
             "race",
             f"lets one call at a time past {quoted(hold.lock)}"
             if hold
             else f"keeps {quoted(state)} right under two calls at once",
             line,
+            priority="CRIT" if update and not hold else "HIGH",
             given=given + (f", with {quoted(pause.text)} held until both have started" if pause and not hold else ""),
             expected=seen if check else f"{quoted(state)} has both updates",
             why=race.rationale,
@@ -147,10 +147,10 @@ def _lost_update(scene: Scene, record: str, fetch: code.Call) -> Iterator[Findin
         save = next((one for one in scene.calls if one.line > write.line and called(one) in _SAVES), None)
         if save and (line := scene.new_line(write)):
             yield scene.finding(
-                "CRIT",
                 "race",
                 f"loses no update of {quoted(field)}",
                 line,
+                priority="CRIT",
                 given=f"{scene.call} twice for one record, both past {quoted(fetch.text)} before either saves",
                 expected=f"the stored {quoted(field)} has both updates",
                 why=f"{quoted(write.text)} works on a copy, and {quoted(save.text)} writes over what came in between",
@@ -168,10 +168,10 @@ def _duplicate(scene: Scene, record: str, fetch: code.Call) -> Iterator[Finding]
         create = next((one for one in later if says(called(one), _CREATES) and "dict" not in called(one)), None)
         if key and is_taken and refusal and create and (line := scene.new_line(choice.test, fetch)):
             yield scene.finding(
-                "HIGH",
                 "race",
                 f"gives one {key[0]} to only one of two requests at once",
                 line,
+                priority="HIGH",
                 given=f"{scene.call} twice with one {key[0]}, both past {quoted(fetch.text)} before either writes",
                 expected=f"one record has it, and the other request {ending_words(refusal)}",
                 why=f"nothing holds between the check and {quoted(create.text)}",

@@ -7,8 +7,6 @@ from whichtests.cases.traits.outside import is_lock
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.code import Node
 from whichtests.planning.analysts.reading import Body, Reading, bare, called
-from whichtests.planning.findings import Priority
-from whichtests.planning.subject import Finding
 
 OVERLAP = ("Thread", "gather(", "TaskGroup", "Promise.all", "oncurren", "race")
 """A test in which calls overlap spells one of these."""
@@ -51,35 +49,4 @@ class Scene(Reading):
             or (isinstance(parent, code.Try) and part in parent.always)
             or (isinstance(parent, code.Call) and called(parent) == "finally")
             for parent, part in self.around.above(node)
-        )
-
-    def finding(
-        self,
-        priority: Priority,
-        kind: str,
-        title: str,
-        line: int,
-        *,
-        given: str,
-        expected: str,
-        why: str,
-        signs: tuple[str, ...],
-        change: str = "",
-        trigger: str = "",
-    ) -> Finding:
-        return Finding(
-            priority=priority,
-            level=self.level,
-            kind=kind,
-            title=title,
-            path=self.function.path,
-            line=line,
-            input=given,
-            expected=expected,
-            rationale=why,
-            function=self.function,
-            signs=signs,
-            needs_change="" if trigger else change,
-            need="deferred" if trigger else "now",
-            trigger=trigger,
         )

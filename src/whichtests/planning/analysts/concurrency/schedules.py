@@ -30,10 +30,10 @@ def timers(scene: Scene) -> Iterator[Finding]:
             effect = effect_of(_acts(work)).words.removesuffix(", then goes on").replace("goes on", "runs")
             repeats = name in scene.hazards.repeaters
             yield scene.finding(
-                "MED",
                 "timer",
                 f"fires {'every' if repeats else 'after'} {quoted(delay.text)}",
                 line,
+                priority="MED",
                 given=f"{scene.call} on a fake clock, moved to just before {quoted(delay.text)} and then to it",
                 expected=f"nothing at first; then the timer {effect}, once{' each period' if repeats else ''}",
                 why=f"{quoted(call.callee.text)} runs it after the call has returned",
@@ -55,10 +55,10 @@ def stopped_timers(scene: Scene) -> Iterator[Finding]:
                 f" and {condition}" if condition and call.arguments[0].text not in condition.partition(" ")[0] else ""
             )
             yield scene.finding(
-                "MED",
                 "timer",
                 f"stops {timer}",
                 line,
+                priority="MED",
                 given=f"{scene.call} while {timer} is pending{when}; then a fake clock moved past its delay",
                 expected="the stopped timer's function does not run",
                 why=f"a test that does not wait passes just as well without {quoted(call.text)}",
@@ -88,10 +88,10 @@ def deadlines(scene: Scene) -> Iterator[Finding]:
                 else "it ends with a time-out"
             )
             yield scene.finding(
-                "HIGH",
                 "time-out",
                 "gives up on work that never ends",
                 line,
+                priority="HIGH",
                 given=f"the work under {quoted(call.text)} never ends",
                 expected=f"at the limit, {ending}",
                 why="work that ends in time never shows whether the limit holds",
@@ -108,10 +108,10 @@ def blocking(scene: Scene) -> Iterator[Finding]:
         ):
             name = quoted(call.callee.text)
             yield scene.finding(
-                "HIGH",
                 "contention",
                 f"lets other tasks run during {name}",
                 line,
+                priority="HIGH",
                 given=f"{scene.call} beside a second task, with {name} held until that task has run",
                 expected="both end",
                 why=f"{name} blocks the event loop",
@@ -133,10 +133,10 @@ def capacity(scene: Scene) -> Iterator[Finding]:
         is_known = isinstance(node, code.Call) and _had(scene, called(node))
         if limit and (line := scene.new_line(limit if is_known else node)):
             yield scene.finding(
-                "HIGH",
                 "contention",
                 f"runs no more than {quoted(limit.text)} at once",
                 line,
+                priority="HIGH",
                 given=f"one task more than {quoted(limit.text)}, each held until the test lets it go",
                 expected="the last starts only when another has ended, also if that one fails",
                 why=f"{quoted(node.text)} only counts when the tasks overlap",
@@ -168,10 +168,10 @@ def unfinished(scene: Scene) -> Iterator[Finding]:
         work = next((one for one in between if isinstance(one, code.Await | code.Call)), None)
         if work and (line := scene.new_line(end, start, work)):
             yield scene.finding(
-                "HIGH",
                 "queue",
                 "goes on with the queue after a task fails",
                 line,
+                priority="HIGH",
                 given=f"{quoted(work.text)} fails for the first of two tasks",
                 expected="the second task runs, and the queue ends up idle",
                 why=f"an error skips {quoted(end.text)}, so the first task counts as running for ever",

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from whichtests.cases.runs import Branch
 from whichtests.cases.traits.words import words_of
 from whichtests.languages.vocabulary import is_among, names
 from whichtests.model.behaviours import code
@@ -12,7 +11,7 @@ from whichtests.model.behaviours.code import Node
 from whichtests.model.behaviours.definitions import Parameter, Type
 from whichtests.planning.analysts.reading import Reading, bare, called, names_in
 from whichtests.planning.analysts.security.refusals import Refusal, refusals
-from whichtests.planning.subject import Finding
+from whichtests.planning.findings import Level
 
 _REQUESTS = names("request req")
 _TEXTUAL = names("unstated any text path")
@@ -26,6 +25,12 @@ _GIVEN_BY_FRAMEWORK = re.compile(r"Depends|Security|Dep\b|Session|Request|Respon
 
 
 class Scene(Reading):
+    is_security = True
+
+    @property
+    def level(self) -> Level:
+        return "integration" if self.is_handler else super().level
+
     @cached_property
     def refusals(self) -> list[Refusal]:
         return list(refusals(self))
@@ -109,39 +114,6 @@ class Scene(Reading):
                     if is_check and any(one.text in own for one in code.walk((part,)) if one is not part):
                         return node.test
         return None
-
-    def finding(
-        self,
-        kind: str,
-        title: str,
-        line: int,
-        *,
-        given: str,
-        expected: str,
-        why: str,
-        signs: tuple[str, ...],
-        change: str = "",
-        branch: Branch | None = None,
-        trigger: str = "",
-    ) -> Finding:
-        return Finding(
-            priority="CRIT",
-            level="integration" if self.is_handler else self.level,
-            kind=kind,
-            title=title,
-            path=self.function.path,
-            line=line,
-            input=given,
-            expected=expected,
-            rationale=why,
-            function=self.function,
-            is_security=True,
-            signs=signs,
-            branch=branch,
-            needs_change=change,
-            need="deferred" if trigger else "now",
-            trigger=trigger,
-        )
 
 
 def _carried(node: Node) -> tuple[Node, ...]:

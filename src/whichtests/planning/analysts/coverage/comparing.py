@@ -70,8 +70,7 @@ class Versions:
 
 def is_certain(case: Case) -> bool:
     """It was followed to its end with nothing assumed, and its result is known."""
-    is_known = "cannot be worked out" not in case.outcome and case.outcome != "returns a function"
-    return case.lead is not None and not case.lead.run.trace.doubts and case.lead.run.has_ended and is_known
+    return case.lead is not None and not case.lead.run.trace.doubts and case.lead.run.has_ended and case.is_known
 
 
 def _outcome(runs: Runs, program: Program, arguments: Arguments) -> str:

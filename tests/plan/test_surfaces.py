@@ -67,6 +67,16 @@ def test_a_new_public_function_gets_a_contract_test_and_one_that_only_moves_does
     assert (negate["file"], negate["input"]) == ("shop/__init__.py", "import `negate` from shop/__init__.py")
 
 
+def test_a_removed_route_gets_a_request_unless_its_handler_moved(plan):
+    moved = 'router = APIRouter()\n\n@router.post("/{item_id}")\ndef copy(item_id):\n    return store(item_id)\n'
+    after = {"api/items.py": None, "api/copies.py": moved, "web/routes.js": None, "shop/urls.py": "urlpatterns = []\n"}
+    gone = {one["title"]: one["file"] for one in of_kind(plan(ROUTES, after), "removal")}
+    assert gone == {
+        "no longer answers GET /cart/<int:pk>/": "shop/urls.py",
+        "no longer answers DELETE /users/:userId": "web/routes.js",
+    }
+
+
 def test_each_new_route_gets_a_request(plan):
     routes = {one["input"].partition(",")[0]: one for one in of_kind(plan({}, ROUTES), "route")}
     assert routes.keys() == {"POST /items/1", "GET /cart/1/", "DELETE /users/1", "GET /dev-data"}

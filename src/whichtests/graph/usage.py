@@ -41,7 +41,7 @@ class Usage:
 
     def tests_of(self, path: str, symbol: str) -> list[str]:
         """The test files that may run it. Like selection, this errs towards too many."""
-        is_known = symbol in self._world.file(path).symbols
+        is_known = path in self._world.tree.files and symbol in self._world.file(path).symbols
         # A function that is attached or registered as its file loads is a part of that code.
         mask = self._reach.tests_at(node(path, symbol if is_known else ON_LOAD))
         return list(dict.fromkeys(test for test, bit in self._tests if bit & mask))

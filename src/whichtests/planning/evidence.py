@@ -92,7 +92,8 @@ class Evidence:
             named = [one.text for one in self._others.tests if function in one.subjects]
             return "\n".join(named if function else (self._texts.get(path, "") for path in sorted(reaching)))
         reaching |= {one.path for one in self._own.tests if function in one.subjects}
-        reaching |= {finding.destination}
+        # No test reaches a file that is gone, so any of them may show that it is.
+        reaching |= {finding.destination} if finding.path in self._subject.tree.files else self._added.keys()
         is_followable = bool(finding.cases or finding.branch)
         return "\n".join(
             self._added_text(path, is_followable) for path in sorted(reaching & self._added.keys())

@@ -11,7 +11,7 @@ from whichtests.planning import layers
 from whichtests.planning.findings import RiskClass
 from whichtests.planning.interfaces import Side, differences, public_names
 from whichtests.planning.patterns import hits
-from whichtests.planning.routes import routes_of
+from whichtests.planning.routes import removed_routes, routes_of
 from whichtests.planning.subject import Subject, TouchedFile
 
 _ALLOWANCE: dict[RiskClass, float] = {"one-way-door": 3, "api-change": 2, "refactor": 1.5, "pure-additive": 1}
@@ -60,9 +60,7 @@ def _door(file: TouchedFile, subject: Subject) -> str:
 
 def _api_changes(subject: Subject, files: list[TouchedFile]) -> Iterator[str]:
     files = [file for file in files if file.added or file.removed or file.status is not Status.MODIFIED]
-    kept = {(one.method, one.address) for file in files for one in routes_of(file.module)}
-    gone = (one for file in files for one in routes_of(file.old_module) if (one.method, one.address) not in kept)
-    yield from (f"the route {quoted(one.request)} is removed" for one in gone)
+    yield from (f"the route {quoted(one.request)} is removed" for _, one in removed_routes(files))
     before, after = Side(subject.old_tree, subject.old_shared), Side(subject.tree, subject.shared)
     for file in files:
         # What a script defines is for nobody to import, and a file that cannot be read has lost nothing.
@@ -81,4 +79,5 @@ def ceiling(subject: Subject, name: RiskClass, boundaries: int) -> int:
     entries -= {one.function for one in routes if one.function and not one.function.is_reachable}
     without_functions = {file for file in files if file.layer.kind or (file.module and not file.module.functions)}
     baseline = len(entries) + boundaries + len(routes) + len(without_functions) + len(hits(subject))
+    baseline += len(removed_routes(files))
     return ceil(_ALLOWANCE[name] * max(baseline, 1))

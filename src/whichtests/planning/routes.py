@@ -1,9 +1,11 @@
 """The HTTP routes of a file, at the addresses that a request would have."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import Function, Module, Variable
+from whichtests.planning.subject import TouchedFile
 
 _PREFIXES = ("prefix", "url_prefix")
 
@@ -38,6 +40,13 @@ def routes_of(module: Module | None) -> list[Served]:
     others = (one for one in module.registrations if (one.method, one.address) not in own)
     served += [Served(one.method, one.address, one.line, one.end_line, None, one.handler) for one in others]
     return [one._replace(is_relative=True) for one in served] if served and _makes_a_router(module) else served
+
+
+def removed_routes(files: Sequence[TouchedFile]) -> list[tuple[TouchedFile, Served]]:
+    """Those that none of these files serves any more, each with the file that did."""
+    kept = {(one.method, one.address) for file in files for one in routes_of(file.module)}
+    had = ((file, one) for file in files for one in routes_of(file.old_module))
+    return [(file, one) for file, one in had if (one.method, one.address) not in kept]
 
 
 def _makes_a_router(module: Module) -> bool:

@@ -7,9 +7,10 @@ from http import HTTPStatus
 from whichtests.cases.following.state import quoted
 from whichtests.model import paths
 from whichtests.model.behaviours.definitions import Function
+from whichtests.model.changes import Status
 from whichtests.planning import layers
 from whichtests.planning.analysts.surfaces.wording import ending_of, last_of, listed, text_of
-from whichtests.planning.routes import Served, routes_of
+from whichtests.planning.routes import Served, removed_routes, routes_of
 from whichtests.planning.subject import Finding, Subject, Touched, TouchedFile
 
 _PLACEHOLDER = re.compile(r"\(\?P<(\w+)>[^)]*\)|\{(\w+)[^}]*\}|<(?:\w+:)?(\w+)>|:(\w+)\??|\[+\.*(\w+)\]+")
@@ -36,6 +37,33 @@ def findings(subject: Subject, files: list[TouchedFile]) -> Iterator[Finding]:
             line, key = file.first_change(served.line, served.end_line), (served.method, served.address)
             if line and key not in seen and (key not in had or (served.handler and line in file.added)):
                 yield _of_registration(file, served, line)
+    yield from _of_removals(files)
+
+
+def _of_removals(files: list[TouchedFile]) -> Iterator[Finding]:
+    """A handler that moved to another file may be mounted at its old address, and an unparsed file has lost nothing."""
+    handlers = {(_handler(one), file) for file in files for one in routes_of(file.module) if _handler(one)}
+    for file, served in removed_routes([one for one in files if one.module or one.status is Status.DELETED]):
+        span = range(served.line, served.end_line + 1)
+        line = next((now for now, gone in file.removed.items() if any(one in span for one in gone)), 0)
+        if line and not any(name == _handler(served) and other is not file for name, other in handlers):
+            yield Finding(
+                priority="MED",
+                level="integration",
+                kind="removal",
+                title=f"no longer answers {served.request}",
+                path=file.path,
+                line=line,
+                input=_request(served),
+                expected="status 404 or 405, or a redirect to what takes its place",
+                rationale="the route is removed, and clients that still call it must not fall through to another",
+                symbol=served.request,
+                marks=_marks(served),
+            )
+
+
+def _handler(served: Served) -> str:
+    return served.function.name if served.function else served.handler
 
 
 def _registered_elsewhere(subject: Subject, touched: Touched) -> list[Served]:
@@ -90,7 +118,7 @@ def _of_handler(subject: Subject, touched: Touched, served: Served, *, is_new: b
 
 
 def _of_registration(file: TouchedFile, served: Served, line: int) -> Finding:
-    handler = served.function.name if served.function else served.handler
+    handler = _handler(served)
     return Finding(
         priority="HIGH",
         level="integration",

@@ -46,7 +46,9 @@ def test_focus_narrows_to_a_symbol_a_file_or_a_test_and_size_is_judged_after(sho
     shop.write(sources(20))
 
     assert whichtests(shop, "plan", "--json").json["size"] == "medium"
-    assert whichtests(shop, "plan", "--json", "--focus", "pack").json["size"] == "small"
+    narrowed = whichtests(shop, "plan", "--json", "--focus", "pack").json
+    assert (narrowed["size"], narrowed["tests"]) == ("small", ["tests/test_boxes.py"])
+    assert "test_bags" not in narrowed["commands"][0]
     assert symbols(shop, "--focus", "only pack and seal, please") == {"pack", "seal"}
     assert symbols(shop, "--focus", "shop/bags.py") == symbols(shop, "--focus", "bags") == {"fill"}
     assert symbols(shop, "--focus", "test_crates.py") == symbols(shop, "--focus", "test_nail_of_one") == {"nail"}

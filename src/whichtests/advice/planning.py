@@ -1,7 +1,7 @@
 """Answers `plan`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -11,12 +11,13 @@ from whichtests.advice.destinations import Destinations
 from whichtests.advice.exposure import Exposure
 from whichtests.advice.scoping import focused, unknown_focus
 from whichtests.advice.subjects import touched_files, touched_functions
+from whichtests.advice.usage import usage_of
 from whichtests.advice.workshop import Workshop
 from whichtests.cases.finder import Findings, find_cases
 from whichtests.cases.following.state import Shared
+from whichtests.config import matches
 from whichtests.errors import ReportError
 from whichtests.graph.program import WorldProgram
-from whichtests.graph.usage import Usage
 from whichtests.index.index import Index
 from whichtests.languages.table import is_code
 from whichtests.model.behaviours.definitions import Function
@@ -41,7 +42,7 @@ from whichtests.selection.selecting import NOT_SYMBOLS, Selector
 _Result = TypeVar("_Result")
 _STEPS_FOR_ONE = range(2000, 8000)
 _USUAL_STEPS = 15_000
-"""Shared among the functions of a change, which keeps a usual plan within a second."""
+"""Shared among the functions of a change, so that a few more of them do not multiply the time."""
 _MOST_STEPS = 300_000
 _TEST_FILES_EACH = 2
 _TEST_TEXT = 120_000
@@ -80,8 +81,7 @@ class Planning:
         self._project, self._selector, self._options = project, selector, options
         self._workshop = workshop = Workshop(project, index, evidence.new)
         workshop.imports = evidence.graph.imports
-        tests = [(path, bit) for (_, path), bit in reach.bits.items()]
-        self._usage = usage = Usage(evidence.new, workshop.imports, reach.reach, tests)
+        self._usage = usage = usage_of(evidence.new, workshop.imports, reach)
         self._notes = [f"{one.file}: {one.reason}" for one in evidence.comparison.notices]
         before = Shared(WorldProgram(evidence.old))
         files = touched_files(workshop, before, selector)
@@ -127,7 +127,7 @@ class Planning:
     def plan(self, more_analysts: Sequence[planner.Analyst] = ()) -> Plan:
         subject, options = self.subject, self._options
         (size, size_reason), risk = size_of(subject, options.size), risk_of(subject)
-        selection = report(self._selector, Narrowing(), self._project.source.cwd)
+        selection = report(self._selector, Narrowing(), self._project.source.cwd, self._tests_out_of_focus())
         symbols = {
             one.path: [symbol_name(name) for name in one.symbols if name not in NOT_SYMBOLS] for one in subject.files
         }
@@ -154,6 +154,19 @@ class Planning:
         functions = {one.function.name for one in subject.functions}
         gaps = [one for one in gaps if one.symbol in functions or not one.symbol.startswith(("_", ON_LOAD))]
         return self._filled(replace(outline, gaps=gaps), more_analysts)
+
+    def _tests_out_of_focus(self) -> set[str]:
+        """Those that reach changed symbols, but none in focus. What was selected on other grounds stays."""
+        kept = {one.path: one.symbols for one in self.subject.files if not one.is_test}
+        if not self._focus or not all(is_code(path) and names for path, names in kept.items()):
+            return set()
+        inside, outside = set[str](), set[str]()
+        for path, seeds in self._selector.seeds_by_file.items():
+            for name in {seed.symbol for seed in seeds} if path in self.world.tree.files and is_code(path) else ():
+                (inside if name in kept.get(path, ()) else outside).update(self._usage.tests_of(path, name))
+        for one in self.subject.functions:
+            inside.update(self._usage.tests_of(one.file.path, one.function.name))
+        return outside - inside - {one for one in outside if matches(one, self.subject.settings.always)}
 
     def _filled(self, outline: Plan, more_analysts: Sequence[planner.Analyst]) -> Plan:
         subject = self.subject
@@ -187,9 +200,13 @@ class Planning:
             return self._destinations.of(finding)
         return finding.destination, finding.follow or self._destinations.in_a_browser(finding)
 
+    @cached_property
+    def _sources(self) -> set[str]:
+        return set(self._workshop.sources)
+
     def _other_users(self, path: str) -> list[str]:
         importers = self._workshop.imports.importers.get(path, ())
-        return sorted(set(self._workshop.sources).intersection(importers) - {path})
+        return sorted(self._sources.intersection(importers) - {path})
 
     def _entry(self, function: Function) -> Function:
         return next(iter(self.subject.way_in(function)), function)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from whichtests.config import Settings
 from whichtests.graph.delta import Delta, How, Seed
+from whichtests.graph.imports import ImportGraph
 from whichtests.graph.usage import Place, Usage
 from whichtests.graph.world import World
 from whichtests.index.index import Index
@@ -27,7 +28,10 @@ def read_usage(index: Index, world: World, settings: Settings, symbols: Iterable
 
     graph = Graph(delta, imports, edges_into)
     unchanged = Comparison(Base("", ""), world.tree, world.tree, ())
-    found = SymbolReach(Evidence(unchanged, world, world, settings, graph, (), {}), graph)
+    return usage_of(world, imports, SymbolReach(Evidence(unchanged, world, world, settings, graph, (), {}), graph))
+
+
+def usage_of(world: World, imports: ImportGraph, found: SymbolReach) -> Usage:
     return Usage(world, imports, found.reach, [(path, bit) for (_, path), bit in found.bits.items()])
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from operator import attrgetter
 
 from whichtests.model import paths
@@ -17,14 +18,17 @@ from whichtests.selection.selecting import Selector
 _HUB_TESTS = 20
 
 
-def report(selector: Selector, narrowing: Narrowing, cwd: str) -> Selection:
-    """`cwd` is the folder in which the commands will be pasted."""
+def report(selector: Selector, narrowing: Narrowing, cwd: str, without: Collection[str] = ()) -> Selection:
+    """`cwd` is the folder in which the commands will be pasted. `without` are test files to leave out."""
     evidence, picks = selector.evidence, selector.picks
     all_suites = suites_in_play(selector)
     suites = narrowed(all_suites, narrowing)
-    chosen = [
-        (suite, sorted(picks.chosen.get(suite.id, {}).values(), key=attrgetter("tier", "path"))) for suite in suites
-    ]
+
+    def chosen_in(suite: Suite) -> list[SelectedTest]:
+        kept = (test for test in picks.chosen.get(suite.id, {}).values() if test.path not in without)
+        return sorted(kept, key=attrgetter("tier", "path"))
+
+    chosen = [(suite, chosen_in(suite)) for suite in suites]
     tests = [test for _, listed in chosen for test in listed]
     if len(chosen) > 1:
         tests.sort(key=attrgetter("tier", "path"))

@@ -19,6 +19,8 @@ class Scope(NamedTuple):
     name: str = ""
     """Of a test, or of the class or block around several. Empty for the whole file."""
     is_title: bool = False
+    is_member: bool = False
+    """The name is any stretch of a namespace, a class and a method."""
 
     def holds(self, name: str, group: str) -> bool:
         if not (self.name and name):
@@ -26,6 +28,9 @@ class Scope(NamedTuple):
         if self.is_title:
             return any(f"{one} > ".startswith(f"{self.name} > ") for one in (name, f"[{group}] {name}"))
         dotted = f"{group}.{name}" if group else name
+        if self.is_member:
+            whole, part = (f".{one}".replace("+", ".") for one in (dotted, self.name))
+            return f"{part}." in f"{whole}." or f"{part}(" in whole or f"{part} (" in whole
         return f"{dotted}.".startswith((f"{self.name}.", f"{self.name}["))
 
 
@@ -61,6 +66,8 @@ def _scopes(entry: str, path: str) -> Iterator[Scope]:
         if path.endswith(".py"):
             address, bracket, parameters = rest[1].partition("[")
             yield Scope(entry, re.sub(f"::|{_ARROW}", ".", address) + bracket + parameters)
+        elif path.endswith((".cs", ".fs")):
+            yield Scope(entry, rest[1].replace("::", "."), is_member=True)
         else:
             title = re.sub(_ARROW, " > ", rest[1])
             yield Scope(entry, f"[{project[1] or project[2]}] {title}" if project else title, is_title=True)

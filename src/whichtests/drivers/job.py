@@ -53,7 +53,9 @@ class Job:
 
     @property
     def label(self) -> str:
-        return f"{self.runner} in {self.suites[0].folder}" if self.suites[0].folder else self.runner
+        suite = self.suites[0]
+        place = suite.root if suite.build else suite.folder
+        return f"{self.runner} in {place}" if place else self.runner
 
     @property
     def folder(self) -> Path:

@@ -6,6 +6,7 @@ from whichtests.drivers.job import Job, Launch
 
 DRIVERS = {
     "django": "django",
+    "dotnet": "dotnet",
     "jest": "jest",
     "playwright": "playwright",
     "pytest": "pytest",

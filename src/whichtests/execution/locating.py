@@ -31,7 +31,7 @@ def make_locator(project: Project) -> tuple["Locator", Tree, list[str]]:
 
     found = every_test(project)
     tests = list(dict.fromkeys(one.path for one in found.tests))
-    return Locator(found.tree, tests, project.source.root), found.tree, tests
+    return Locator(found.tree, tests, project.source.root, found.suites), found.tree, tests
 
 
 def case_in(name: str) -> str:

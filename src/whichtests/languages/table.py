@@ -143,6 +143,18 @@ def read_resolution(tree: Tree, suites: Sequence[Suite]) -> tuple[Resolution, li
     return Resolution(packaging.read_settings(tree, suites), javascript), notices
 
 
+def configures_builds(path: str) -> bool:
+    from whichtests.languages.dotnet import kinds
+
+    return kinds.configures_builds(path)
+
+
+def is_loaded_unnamed(path: str) -> bool:
+    from whichtests.languages.dotnet import kinds
+
+    return kinds.is_loaded_unnamed(path)
+
+
 def read_builds(tree: Tree) -> tuple[list[Build], list[Notice]]:
     from whichtests.languages.dotnet import builds
 

@@ -45,6 +45,12 @@ class Build(Struct, frozen=True, kw_only=True):
     """The other projects whose names it can use, directly or not, sorted."""
     usings: tuple[Using, ...] = ()
     is_test: bool = False
+    tools: tuple[str, ...] = ()
+    """Projects that it runs without naming anything in them: generators of code, and programs that it starts."""
+    settings: dict[str, str] = {}
+    """The files that configure it, each with a digest of what that says to it."""
+    contents: tuple[str, ...] = ()
+    """The other files that it embeds, copies or generates code from."""
 
 
 class Mark:

@@ -46,6 +46,9 @@ _OUTPUT = re.compile(
     r"|(^|/)[^/]*(junit|report|result|coverage|events|history)[^/]*\.(xml|jsonl?|txt)$|\.(log|trx|tap|lcov|tmp)$|lcov\.info$",
     re.IGNORECASE,
 )
+_FRONT_END = re.compile(
+    r"\.(css|scss|sass|less)$|(^|/)([tj]sconfig[^/]*\.json|\.(npm|nvm|babel|browserslist|yarn)rc[^/]*)$"
+)
 _CONFIGURATION = re.compile(r"(^|[.-])(config|conf|workspace|projects)\.|rc\.[cm]?js$")
 
 
@@ -63,6 +66,10 @@ def is_document(path: str) -> bool:
         return True
     is_in_manual = bool(folders) and folders[0].lower() in _DOCUMENT_FOLDERS
     return paths.extension(path) in _DOCUMENTS or is_in_manual or not _HOUSEKEEPING_FOLDERS.isdisjoint(folders)
+
+
+def is_prose(path: str) -> bool:
+    return paths.extension(path) in _DOCUMENTS or (path.endswith(".txt") and is_document(path))
 
 
 def is_own_report(content: bytes, tests: Collection[str]) -> bool:
@@ -88,6 +95,11 @@ def _holds_coverage_or_results(stream: BytesIO) -> bool:
 
 def is_foreign_source(path: str) -> bool:
     return paths.extension(path) in _FOREIGN_SOURCES
+
+
+def is_front_end(path: str) -> bool:
+    """Styles, and what configures the tools of a web front end."""
+    return bool(_FRONT_END.search(path))
 
 
 def is_test_side(path: str) -> bool:

@@ -4,10 +4,14 @@ import json
 import re
 from functools import cached_property
 
+from whichtests.languages.table import is_code
+from whichtests.manifests.names import is_manifest
 from whichtests.model import paths
+from whichtests.model.namespaces import Build
 from whichtests.model.suites import Notice
+from whichtests.selection.by_builds import Builds
 from whichtests.selection.evidence import Evidence
-from whichtests.selection.file_kinds import is_foreign_source, is_test_side
+from whichtests.selection.file_kinds import is_foreign_source, is_front_end, is_test_side
 from whichtests.selection.findings import SHOULD
 from whichtests.selection.picks import Picks
 
@@ -20,21 +24,59 @@ class Packages:
         self._evidence = evidence
         self._picks = picks
         self._tests: dict[str, set[str]] = {}
+        self.builds = Builds(evidence)
 
     def widen(self, path: str, why: str, remedy: str = "") -> None:
         evidence, package = self._evidence, self.of(path)
-        tests = self.tests_for(package)
+        tests, scope = self._scope(path, package)
         # A stray shell test should not join every widening of a project that has runners.
         if is_foreign_source(path) or not evidence.suites_of:
             tests = tests | {test for test in evidence.other_tests if paths.is_under(test, package)}
         self._picks.add_any(tests, SHOULD, f"{path} {why}", cause=path)
-        scope = f"the tests of {package} and of what depends on it" if package else "all tests"
         outcome = f"it selects {scope}" if tests else f"it would select {scope}, but there are none"
         remedy = remedy or (
             f"ignore = [{json.dumps(path, ensure_ascii=False)}], or an entry in [ties], in whichtests.toml quiets this"
         )
         self._picks.unknowns.append(Notice(path, f"{why}, so {outcome}; {remedy}"))
         self._picks.notes.setdefault(path, "could not see what uses it")
+
+    def _scope(self, path: str, package: str) -> tuple[set[str], str]:
+        """The tests, and the words for them. Compiled projects and packages each answer for their own files."""
+        builds, scope = self.builds, f"the tests of {package} and of what depends on it" if package else "all tests"
+        if not self._evidence.new.layout.builds:
+            return self.tests_for(package), scope
+        around = builds.around(path) or self._builds_alone_near(path)
+        home = paths.parent(around[0].path) if around else ""
+        is_package = package in self._manifests
+        if is_package and (len(package) > len(home) or (is_manifest(path) and package == home)):
+            around = []
+        holders = [*around, *builds.naming(path)]
+        if not holders and not self._is_beyond_builds(path, package):
+            return self.tests_for(package), scope
+        tests = builds.tests_on(holders)
+        names = sorted({build.name for build in holders})
+        scopes = [f"the tests built on {names[0]}{' and others' if names[1:] else ''}"] if names else []
+        if not holders or (is_package and (package == home if around else bool(package))):
+            tests |= self.tests_for(package) - builds.tests
+            scopes.append(scope if package else "all tests but those of compiled projects")
+        return tests, " and ".join(scopes)
+
+    def _nearest_code(self, path: str) -> tuple[str, list[str]]:
+        """The nearest folder above the file that holds code, with that code. The root does not count."""
+        tree = self._evidence.new.tree
+        found = ((folder, list(filter(is_code, tree.under(folder)))) for folder in paths.ancestors(path) if folder)
+        return next((one for one in found if one[1]), ("", []))
+
+    def _builds_alone_near(self, path: str) -> list[Build]:
+        folder, code = self._nearest_code(path)
+        is_theirs = all(self.builds.compiles(file) or self.builds.around(file) for file in code)
+        return self.builds.under(folder) if code and is_theirs else []
+
+    def _is_beyond_builds(self, path: str, package: str) -> bool:
+        if is_manifest(path) or is_front_end(path) or (is_code(path) and not self.builds.compiles(path)):
+            return True
+        folder, code = self._nearest_code(path)
+        return package in self._manifests and bool(code) and not self.builds.under(folder)
 
     def tests_for(self, package: str) -> set[str]:
         if package not in self._tests:

@@ -52,6 +52,7 @@ class Selector:
             self.symbols = SymbolReach(evidence, graph)
             self.symbols.pick(picks)
         pick_by_configuration(evidence, picks, set(self._code))
+        self._packages.builds.pick(picks, self._code)
         pick_by_settings(evidence, picks, [*self._code, *self._other])
         for path in self._other:
             self._data(path)
@@ -64,6 +65,7 @@ class Selector:
 
     def _data(self, path: str) -> None:
         evidence, picks, graph = self.evidence, self.picks, self.evidence.graph
+        builds = self._packages.builds
         if path in evidence.suites_of:
             picks.add_files([path], MUST, "is itself changed")
         elif owners := naming.owners_of_data(path, evidence.suites_of):
@@ -71,11 +73,15 @@ class Selector:
             picks.notes[path] = "a snapshot"
         elif path in picks.notes or is_foreign_source(path):
             return
+        elif builds.loads_unnamed(path) and not builds.is_idle_configuration(path):
+            self._packages.widen(path, "is read by a framework or by the build")
         elif graph and self.symbols and is_named_by_tested_code(evidence, graph, self.symbols, path):
             picks.notes[path] = "named by code that tests reach"
         elif self._is_own_report(path):
             picks.own_reports.add(path)
-        elif is_document(path):
+        elif builds.is_idle_configuration(path):
+            picks.notes[path] = "configures no project that tests are built on"
+        elif is_document(path) and not builds.naming(path):
             picks.notes[path] = "a document that no test is known to read"
         elif naming.owners_of_data(path, evidence.old.layout.tests):
             picks.notes[path] = "the snapshot of a test that is gone"
@@ -90,7 +96,7 @@ class Selector:
 
     def _is_application(self, path: str) -> bool:
         evidence, note = self.evidence, self.picks.notes.get(path, "")
-        if path in self.bumps.of_libraries:
+        if path in self.bumps.of_libraries or self._packages.builds.configures_application(path):
             return True
         is_test = path in evidence.new.layout.tests or path in evidence.old.layout.tests or is_test_side(path)
         is_source = is_code(path) or is_foreign_source(path)

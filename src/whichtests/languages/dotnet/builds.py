@@ -21,6 +21,9 @@ def read_builds(tree: Tree) -> tuple[list[Build], list[Notice]]:
             sees=tuple(other.path for other in workspace.seen_by(project)),
             usings=tuple(project.usings),
             is_test=workspace.is_test(project),
+            tools=tuple(sorted(project.tools)),
+            settings=project.settings,
+            contents=tuple(project.contents),
         )
         for project in workspace.projects.values()
     ]

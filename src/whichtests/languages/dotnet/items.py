@@ -53,6 +53,13 @@ class Items:
                 found = [one for one in found if one[0].lower() not in removed]
         return found
 
+    def copied(self) -> set[str]:
+        """The files of any kind that are put beside what is built."""
+        steps = (step for step in self._evaluation.items if self.metadata(step, "copytooutputdirectory"))
+        written = (text for step in steps for way in ("Include", "Update") for text in self._texts(step, way))
+        patterns = (pattern_of(self._folder, text) for text in written if not is_open(text))
+        return {path for pattern in patterns for path in self._evaluation.files.matching(pattern)}
+
     def metadata(self, step: Step, name: str) -> list[str]:
         expand = self._evaluation.properties.expand
         return [text for written in metadata(step.element, name) for text in expand(written, step.file).options]

@@ -8,6 +8,7 @@ from whichtests.languages.dotnet.files import is_open
 from whichtests.languages.dotnet.items import Items
 from whichtests.languages.dotnet.kinds import PAGES, PROJECTS, SOURCES
 from whichtests.languages.dotnet.properties import Properties
+from whichtests.languages.vocabulary import names
 from whichtests.model import paths
 from whichtests.model.namespaces import Using
 from whichtests.model.suites import Notice
@@ -24,15 +25,7 @@ _IMPLICIT_USINGS = {
 }
 _LANGUAGES = {".csproj": (".cs", *PAGES), ".fsproj": (".fs", ".fsi")}
 _KINDS_OF_SOURCE = ("compilebefore", "compile", "compileafter")
-_KINDS_OF_CONTENT = (
-    "content",
-    "none",
-    "embeddedresource",
-    "additionalfiles",
-    "protobuf",
-    "resource",
-    "openapireference",
-)
+_KINDS_OF_CONTENT = names("content embeddedresource additionalfiles protobuf resource openapireference")
 _KINDS_THAT_MATTER = (*_KINDS_OF_SOURCE, "projectreference", "using")
 
 
@@ -63,14 +56,14 @@ def read_project(documents: Documents, path: str) -> Project:
     unreadable = [file for file, parses in evaluation.read.items() if not parses]
     kinds = ("packagereference", "globalpackagereference", "reference")
     packages = {name.partition(",")[0].lower() for kind in kinds for name, _ in items.names(kind)}
-    names = [name for name in properties["assemblyname"].options if name and not is_open(name)]
+    assemblies = [name for name in properties["assemblyname"].options if name and not is_open(name)]
     project = Project(
         path=path,
-        name=names[0] if names else paths.basename(path).rpartition(".")[0],
+        name=assemblies[0] if assemblies else paths.basename(path).rpartition(".")[0],
         properties=properties,
         sdks=evaluation.sdks,
         sources=_sources(evaluation, items),
-        contents=sorted({file for kind in _KINDS_OF_CONTENT for file in items.files(kind)}),
+        contents=_contents(items),
         usings=_usings(evaluation, items),
         packages=packages | _hinted(items) | _from_paket(evaluation),
         is_readable=not unreadable,
@@ -100,6 +93,11 @@ def _sources(evaluation: Evaluation, items: Items) -> list[str]:
     return [path for path in dict.fromkeys(listed) if path.endswith(endings) and path.endswith(SOURCES)]
 
 
+def _contents(items: Items) -> list[str]:
+    found = {path for kind in sorted(_KINDS_OF_CONTENT) for path in items.files(kind)} | items.copied()
+    return sorted(path for path in found if not path.endswith(SOURCES))
+
+
 def _usings(evaluation: Evaluation, items: Items) -> list[Using]:
     if not evaluation.project.endswith(".csproj"):
         return []
@@ -115,8 +113,8 @@ def _usings(evaluation: Evaluation, items: Items) -> list[Using]:
 def _hinted(items: Items) -> set[str]:
     """The assemblies that are referenced by their paths."""
     written = (text for name, step in items.names("reference") for text in (name, *items.metadata(step, "hintpath")))
-    names = (paths.basename(text.replace("\\", "/")).lower() for text in written)
-    return {name[:-4] for name in names if name.endswith((".dll", ".exe"))}
+    files = (paths.basename(text.replace("\\", "/")).lower() for text in written)
+    return {name[:-4] for name in files if name.endswith((".dll", ".exe"))}
 
 
 def _from_paket(evaluation: Evaluation) -> set[str]:

@@ -6,6 +6,7 @@ from whichtests.model import paths
 from whichtests.model.suites import Suite
 from whichtests.model.tree import Tree
 from whichtests.runners import shell
+from whichtests.runners.dotnet.commands import measuring
 
 _OPTIONS = {
     "jest": ("--coverage", "--coverageReporters=json"),
@@ -40,6 +41,8 @@ def _measured(suite: Suite) -> tuple[str, ...]:
     command = suite.command
     if suite.runner in _OPTIONS:
         return (*command, *_OPTIONS[suite.runner])
+    if suite.runner == "dotnet":
+        return measuring(suite) if suite.tests and not suite.end_to_end else ()
     if suite.runner == "django":
         at = command.index("python") + 1
         return (*command[:at], "-m", *_COVERAGE_RUN, *command[at:])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from whichtests.languages.dotnet.kinds import PROJECTS
 from whichtests.languages.vocabulary import names
 from whichtests.model import paths
 from whichtests.model.tree import Tree
@@ -39,7 +40,7 @@ class ReportPath(NamedTuple):
 
 def package_folders(tree: Tree) -> set[str]:
     manifests = [path for name in _MANIFESTS for path in tree.named(name)]
-    manifests += [path for path in tree.files if path.endswith(".csproj")]
+    manifests += [path for path in tree.files if path.endswith(PROJECTS)]
     return {"", *(paths.parent(path) for path in manifests if "node_modules/" not in path)}
 
 

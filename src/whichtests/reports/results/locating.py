@@ -1,7 +1,7 @@
 """Ties the records of a report to the repository's test files. A wrong file is worse than none."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from whichtests.model import paths
 from whichtests.model.results import CaseResult, FileResult, merged, verdict_of
+from whichtests.model.suites import Suite
 from whichtests.model.tree import Tree
 from whichtests.reports.matching import PathMatcher
+from whichtests.reports.results.classes import Classes
 from whichtests.reports.results.declarations import Declarations
 from whichtests.reports.results.report import Place, ResultReport, Section
 from whichtests.reports.results.titles import Titles
@@ -32,7 +34,8 @@ class _Manifest(msgspec.Struct):
 
 
 class Locator:
-    def __init__(self, tree: Tree, tests: Collection[str], root: Path) -> None:
+    def __init__(self, tree: Tree, tests: Collection[str], root: Path, suites: Iterable[Suite] = ()) -> None:
+        self._classes = Classes(suites)
         self._tree = tree
         self._tests = frozenset(tests)
         self._paths = PathMatcher(tree, root, self._tests)
@@ -55,6 +58,8 @@ class Locator:
             test_id = unittest[1]
         name = re.split(r"[\[(#]|::| > ", test_id)[0].strip()
         for owner in (name, name.rpartition(".")[0]):
+            if files := self._classes.files(owner):
+                return _only(files) or self._by_method(files)(CaseResult(name.rpartition(".")[2], "passed"))
             if module := self._declarations.module(owner):
                 return _only(self._paths.match([module[0]])[module[0]])
         if (go := re.match(r"(.+)[. ](Test\w*)", name)) and (tests := self._declarations.go_tests(go[1])):
@@ -94,7 +99,11 @@ class Locator:
             yield from self._split(section, lambda case: _only(tests.get(case.name.partition("/")[0], ())))
             return
         if not candidates and not place.path:
-            if place.owner:
+            candidates = self._classes.files(place.owner, place.assembly)
+            if not candidates and self._classes.has_titles and any(map(self._by_list(place), section.cases)):
+                yield from self._split(section, self._by_list(place))
+                return
+            if place.owner and not candidates:
                 # Surefire may give a case's class its display name, and then only the suite has the real one.
                 candidates = self._declarations.classes(place.owner)
                 candidates = candidates or (self._declarations.classes(place.title) if " " in place.owner else [])
@@ -131,6 +140,15 @@ class Locator:
     def _by_method(self, files: list[str]) -> Callable[[CaseResult], str | None]:
         called = {file: set(re.findall(r"\b(\w+)\s*[(<]", self._tree.text(file) or "")) for file in files}
         return lambda case: _only([file for file in files if re.split(r"\W", case.name)[0] in called[file]])
+
+    def _by_list(self, place: Place) -> Callable[[CaseResult], str | None]:
+        """Where tests have titles, a report takes all but the last of them for a class."""
+
+        def locate(case: CaseResult) -> str | None:
+            names = (f"{place.owner}.{case.name}", case.name)
+            return _only(next(filter(None, (self._classes.files_by_title(one, place.assembly) for one in names)), []))
+
+        return locate
 
     def _by_titles(self, cases: list[CaseResult], place: Place, candidates: list[str]) -> str | None:
         """By the titles of the tests or, failing that, the one test file that their failures pass through."""

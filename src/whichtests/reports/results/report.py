@@ -46,6 +46,8 @@ class Place(Struct, frozen=True, gc=False):
     """Where the runner started."""
     package: str = ""
     """The name of the workspace package in which it started."""
+    assembly: str = ""
+    """The path of the compiled file that holds the tests."""
     mixed: bool = False
     """The tests need not be of one file."""
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from whichtests.model.facts import TITLE
 from whichtests.model.suites import Suite
 from whichtests.runners import shell
 from whichtests.runners.dotnet.filters import terms
@@ -39,7 +40,7 @@ def classes_in(suite: Suite, files: Collection[str]) -> list[str] | None:
 
 def filters_for(suite: Suite, classes: Sequence[str] | None, room: int) -> list[tuple[str, ...]]:
     """The options of each command, within `room` bytes. Where tests cannot be named, all of the project's run."""
-    if classes is None or is_program(suite) or suite.framework == "tunit":
+    if classes is None or is_program(suite) or suite.framework == "tunit" or TITLE in classes:
         return [()]
     if is_on_platform(suite) and suite.framework == "xunit":
         return [("--filter-class", *batch) for batch in _batches(classes, room - len(" --filter-class"))]

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-TITLE = '"'
-"""In `Suite.classes`, what marks the title of tests that belong to no class."""
+from whichtests.model.facts import TITLE
 
 _NAME = "FullyQualifiedName"
 # MSBuild, VSTest and the adapters each escape in their own way, so a name is asked for by its plain pieces. NUnit's

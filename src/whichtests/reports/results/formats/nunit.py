@@ -14,12 +14,14 @@ def is_root(root: Element) -> bool:
 
 
 def read(source: Source, report: ResultReport) -> None:
-    sections: dict[str, Section] = {}
+    sections: dict[Place, Section] = {}
 
     def section(owner: str) -> Section:
-        if owner not in sections:
-            sections[owner] = report.section(Place(owner=owner))
-        return sections[owner]
+        assembly = next((above.get("fullname") for above in element.ancestors() if above.get("type") == "Assembly"), "")
+        place = Place(owner=owner, assembly=assembly)
+        if place not in sections:
+            sections[place] = report.section(place)
+        return sections[place]
 
     for element in elements(source, whole=("test-case", "failure")):
         suite = element.parent

@@ -23,7 +23,7 @@ def is_root(root: Element) -> bool:
 
 
 def read(source: Source, report: ResultReport) -> None:
-    classes: dict[str, str] = {}
+    places: dict[str, Place] = {}
     results: list[tuple[float, str, CaseResult]] = []
     for element in elements(source, whole=(*_RESULTS, "UnitTest")):
         if element.tag in _RESULTS:
@@ -32,17 +32,20 @@ def read(source: Source, report: ResultReport) -> None:
                 started = times.moment(result.get("startTime")) or 0.0
                 results.append((started, element.get("testId"), _case(report, result)))
         elif element.tag == "UnitTest" and (method := element.find("TestMethod")):
-            classes[element.get("id")] = sys.intern(method.get("className").partition(",")[0])
+            owner, assembly = method.get("className").partition(",")[0], method.get("codeBase")
+            places[element.get("id")] = Place(owner=sys.intern(owner), assembly=sys.intern(assembly))
         elif element.tag == "Times":
             report.saw_time(element.get("start"))
-    sections: dict[str, Section] = {}
+    sections: dict[Place, Section] = {}
     results.sort(key=lambda result: result[0])
     for position, (_, test, case) in enumerate(results):
-        owner = classes.get(test) or case.name.partition("(")[0].rpartition(".")[0]
-        if owner not in sections:
-            sections[owner] = report.section(Place(owner=owner))
-        name = case.name.removeprefix(owner + ".")
-        report.add(sections[owner], replace(case, name=name, group=owner, position=position))
+        place = places.get(test, Place())
+        if not place.owner:
+            place = replace(place, owner=case.name.partition("(")[0].rpartition(".")[0])
+        if place not in sections:
+            sections[place] = report.section(place)
+        name = case.name.removeprefix(place.owner + ".")
+        report.add(sections[place], replace(case, name=name, group=place.owner, position=position))
 
 
 def _rows(result: Element) -> list[Element]:

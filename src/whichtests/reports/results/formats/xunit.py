@@ -18,7 +18,9 @@ def read(source: Source, report: ResultReport) -> None:
     sections: dict[Place, Section] = {}
     for element in elements(source, whole=("test", "error")):
         if element.tag == "test":
-            place = Place(element.get("source-file") or element.text_of("source-file"), element.get("type"))
+            assembly = next((above.get("name") for above in element.ancestors() if above.tag == "assembly"), "")
+            path = element.get("source-file") or element.text_of("source-file")
+            place = Place(path, element.get("type"), assembly=assembly)
             if place not in sections:
                 sections[place] = report.section(place)
             owner = sections[place].place.owner

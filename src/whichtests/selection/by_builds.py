@@ -1,0 +1,129 @@
+"""Compiled projects: what they are made of besides their code, and the tests that are built on them."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from whichtests.languages.table import configures_builds, is_loaded_unnamed
+from whichtests.model import paths
+from whichtests.model.namespaces import Build
+from whichtests.model.suites import Suite
+from whichtests.selection.evidence import Evidence
+from whichtests.selection.findings import SHOULD
+from whichtests.selection.picks import Picks
+
+
+class Builds:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._builds = {build.path: build for build in evidence.new.layout.builds if build.path}
+        self._former = {build.path: build for build in evidence.old.layout.builds if build.path}
+
+    @cached_property
+    def tests(self) -> set[str]:
+        return {test for suite in self._evidence.new.layout.suites if suite.sources for test in suite.tests}
+
+    def around(self, path: str) -> list[Build]:
+        """Those in the nearest folder above the file that has any."""
+        return next((self._by_folder[folder] for folder in paths.ancestors(path) if folder in self._by_folder), [])
+
+    def under(self, folder: str) -> list[Build]:
+        return [build for build in self._builds.values() if paths.is_under(build.path, folder)]
+
+    def naming(self, path: str) -> list[Build]:
+        return self._by_content.get(path, [])
+
+    def compiles(self, path: str) -> bool:
+        return path in self._sources
+
+    def loads_unnamed(self, path: str) -> bool:
+        return bool(self.around(path) or self.naming(path)) and is_loaded_unnamed(path)
+
+    def tests_on(self, builds: Collection[Build]) -> set[str]:
+        return {test for suite in self._suites_on({build.path for build in builds}) for test in suite.tests}
+
+    def is_idle_configuration(self, path: str) -> bool:
+        """For a file that no suite counts among its settings."""
+        builds = (*self._builds.values(), *self._former.values())
+        is_read = any(path in build.settings for build in builds)
+        return is_read or (
+            bool(builds) and configures_builds(path) and not self.naming(path) and not self._is_sample(path)
+        )
+
+    def configures_application(self, path: str) -> bool:
+        return any(
+            build.settings.get(path) != self._former.get(build.path, build).settings.get(path)
+            for build in self._builds.values()
+            if not build.is_test
+        )
+
+    def pick(self, picks: Picks, with_new_code: Collection[str]) -> None:
+        for build in self._builds.values():
+            if former := self._former.get(build.path):
+                self._compare(picks, former, build)
+        for tool, path in self._changed_tools(with_new_code):
+            users = {build.path for build in self._builds.values() if tool in build.tools}
+            for suite in self._suites_on(users):
+                picks.add_suite(suite, f"{path} is part of {tool}, which its build or its tests run", cause=path)
+                picks.notes.setdefault(path, "part of a tool that builds or tests run")
+
+    def _is_sample(self, path: str) -> bool:
+        """Tools that work on projects keep some for their tests to read."""
+        return any(build.is_test and paths.parent(build.path) != paths.parent(path) for build in self.around(path))
+
+    def _compare(self, picks: Picks, former: Build, build: Build) -> None:
+        """A file that comes or goes together with its entry is judged as code, and needs nothing here."""
+        if former.sources == build.sources:
+            return
+        evidence, before, now = self._evidence, set(former.sources), set(build.sources)
+        settings = [path for path in evidence.changed if path in build.settings or path in former.settings]
+        cause = next(iter(settings), build.path)
+        moved = {path for path in before ^ now if path in evidence.old.tree.files and path in evidence.new.tree.files}
+        if picks.add_files(moved & now, SHOULD, f"{cause} now has it compiled", cause=cause):
+            picks.notes[cause] = "changes which files are compiled"
+        others = sorted(moved - evidence.new.layout.tests - evidence.old.layout.tests)
+        kept = [[path for path in one.sources if path in before and path in now] for one in (former, build)]
+        if others:
+            reason = f"{cause} {'now has' if others[0] in now else 'no longer has'} {others[0]} compiled"
+        elif build.is_ordered and kept[0] != kept[1]:
+            reason = f"{cause} changes the order of compilation"
+        else:
+            return
+        for suite in self._suites_on({build.path}):
+            picks.add_suite(suite, reason, cause=cause)
+            picks.notes[cause] = "changes which files are compiled, or their order"
+
+    def _changed_tools(self, with_new_code: Collection[str]) -> Iterator[tuple[str, str]]:
+        for tool in sorted({tool for build in self._builds.values() for tool in build.tools}):
+            parts = (tool, *self._builds[tool].sees)
+            known = (builds[part] for builds in (self._builds, self._former) for part in parts if part in builds)
+            sources = {path for build in known for path in build.sources}
+            yield from ((tool, path) for path in with_new_code if path in sources)
+
+    def _suites_on(self, projects: set[str]) -> list[Suite]:
+        """The suites that need one of them built."""
+        reached: set[str] = set()
+        while projects:
+            reached |= projects
+            users = (one for one in self._builds.values() if not projects.isdisjoint((*one.sees, *one.tools)))
+            projects = {one.path for one in users} - reached
+        return [suite for suite in self._evidence.new.layout.suites if suite.build in reached]
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Build]]:
+        found: dict[str, list[Build]] = {}
+        for build in (self._former | self._builds).values():
+            found.setdefault(paths.parent(build.path), []).append(build)
+        return found
+
+    @cached_property
+    def _by_content(self) -> dict[str, list[Build]]:
+        found: dict[str, list[Build]] = {}
+        for build in (*self._builds.values(), *self._former.values()):
+            for path in build.contents:
+                found.setdefault(path, []).append(build)
+        return found
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        layouts = (self._evidence.old.layout, self._evidence.new.layout)
+        return {path for layout in layouts for build in layout.builds for path in build.sources}

@@ -26,6 +26,7 @@ _COMMANDS = {
     "dashboard": ("dashboard", "dashboard --output health.html"),
     "flaky": ("flaky", "flaky test-results/"),
     "review": ("review", "review tests"),
+    "graph": ("graph", "graph shop/cart.py --format mermaid"),
     "record": ("recording", "record junit.xml"),
     "inspect": ("recording", "inspect junit.xml"),
     "history": ("history", "history"),
@@ -49,9 +50,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command = _command(cmd_name) if cmd_name in _COMMANDS else None
         if command and ctx.resilient_parsing:
-            from whichtests.cli.completion import teach
+            from whichtests.cli.completion import for_completing
 
-            teach(command)
+            return for_completing(command)
         return command
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:

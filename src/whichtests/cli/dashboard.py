@@ -10,10 +10,10 @@ import click
 
 from whichtests.advice.gaps import GapsRequest
 from whichtests.cli import terminal
-from whichtests.cli.gaps import named_reports, open_report
+from whichtests.cli.gaps import named_reports
 from whichtests.cli.shared import OUTPUT_FILE, open_project
 from whichtests.errors import WhichtestsError
-from whichtests.execution.report_files import STDIN
+from whichtests.execution.report_files import STDIN, open_report
 from whichtests.project import Project
 from whichtests.views.data import as_json
 

@@ -8,7 +8,7 @@ from whichtests.advice.designing import QUICK, THOROUGH, design_for
 from whichtests.advice.workshop import in_workshop
 from whichtests.cli import terminal
 from whichtests.cli.shared import OUTPUT_FILE, json_option, open_project, show, verbose_option
-from whichtests.execution.report_files import ReportFile
+from whichtests.execution.report_files import open_report
 from whichtests.views.design import design_sections
 from whichtests.views.document import as_markdown
 
@@ -34,7 +34,7 @@ def design(
         raise click.UsageError(f"{output} exists, and is never overwritten: name a new file")
     project = open_project(output, needs_git=False)
     effort = THOROUGH if everything else QUICK
-    found = in_workshop(project, lambda shop: design_for(shop, targets, lambda path: ReportFile(path).open(), effort))
+    found = in_workshop(project, lambda shop: design_for(shop, targets, open_report, effort))
     if form == "markdown":
         terminal.write(as_markdown(design_sections(found, verbose=verbose)), output)
     else:

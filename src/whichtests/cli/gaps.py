@@ -1,17 +1,14 @@
 """The command `gaps`."""
 
 import math
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
 from whichtests.advice.gaps import GapsRequest, find_gaps
 from whichtests.cli import terminal
 from whichtests.cli.shared import chosen_format, open_project, report_options, show
-from whichtests.errors import ReportError
-from whichtests.execution.report_files import ReportFile, expand
+from whichtests.execution.report_files import coverage_reports, open_report
 from whichtests.reports.coverage.finding import ReportPath
 from whichtests.views.document import as_markdown
 from whichtests.views.gaps import gaps_sections, gate_verdict
@@ -60,13 +57,7 @@ def gaps(
 
 
 def named_reports(reports: tuple[str, ...], output: Path | None) -> list[ReportPath]:
-    files, complaints = expand(reports)
-    if complaints:
-        raise ReportError(complaints[0])
+    files = coverage_reports(reports)
     if output and output.exists() and any(Path(file.path).resolve() == output.resolve() for file in files):
         raise click.UsageError(f"--output would overwrite the report {output}: name another file")
-    return [ReportPath(file.path, is_sure=not file.folder) for file in files]
-
-
-def open_report(path: str) -> AbstractContextManager[BinaryIO]:
-    return ReportFile(path).open()
+    return files

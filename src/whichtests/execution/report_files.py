@@ -5,12 +5,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, NamedTuple
 
 from whichtests.errors import ReportError
+from whichtests.reports.coverage.finding import ReportPath
 
 STDIN = "-"
 _NEVER_SEARCHED = {".git", ".venv", ".whichtests", "node_modules", "__pycache__"}
@@ -54,6 +55,17 @@ def expand(names: Sequence[str]) -> tuple[list[ReportFile], list[str]]:
         for file in found:
             files.setdefault(os.path.abspath(file.path), file)
     return list(files.values()), complaints
+
+
+def coverage_reports(names: Sequence[str]) -> list[ReportPath]:
+    files, complaints = expand(names)
+    if complaints:
+        raise ReportError(complaints[0])
+    return [ReportPath(file.path, is_sure=not file.folder) for file in files]
+
+
+def open_report(path: str) -> AbstractContextManager[BinaryIO]:
+    return ReportFile(path).open()
 
 
 def _inside(top: str) -> Iterator[ReportFile]:

@@ -1,6 +1,7 @@
 """Spreads work on files over all cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,7 +20,9 @@ def cores() -> int:
 
 
 def worker_count(files: int) -> int:
-    return max(1, min(cores(), files // _FILES_PER_WORKER)) if hasattr(os, "fork") else 1
+    # A program that uses us as a library may have threads, and a fork would copy their locks as they are held.
+    may_fork = hasattr(os, "fork") and threading.active_count() == 1
+    return max(1, min(cores(), files // _FILES_PER_WORKER)) if may_fork else 1
 
 
 def in_parallel(work: Callable[[str], _Result], paths: Sequence[str]) -> Iterator[tuple[str, _Result]]:

@@ -75,7 +75,11 @@ def pick_neighbours(evidence: Evidence, picks: Picks, changed: Sequence[str]) ->
 
 
 def changed_with(evidence: Evidence, path: str) -> dict[str, int]:
-    counts = evidence.changed_together.get(path, {})
+    return often_with(evidence.changed_together, path)
+
+
+def often_with(together: dict[str, dict[str, int]], path: str) -> dict[str, int]:
+    counts = together.get(path, {})
     return {other: count for other, count in counts.items() if count >= _MIN_COMMITS_TOGETHER and other != path}
 
 

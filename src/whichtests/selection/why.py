@@ -46,7 +46,7 @@ def explain(selector: Selector, test: str, case: str, last_commit: LastCommit) -
                 suspects.append(Suspect(cause, name, seed.line, seed.how, [reason], _commit(last_commit, seed)))
     reached = {seed.path for seed in ways} | selector.picks.own_reports
     # Being a namesake selects a test without its reaching anything.
-    reached |= {cause for cause, why, tests in selector.picks.causes if test in tests and not _is_by_name(why)}
+    reached |= {cause for cause, why, tests in selector.picks.causes if test in tests and not is_by_name(why)}
     return Explanation(
         test=test,
         base=selector.evidence.comparison.base,
@@ -59,7 +59,7 @@ def explain(selector: Selector, test: str, case: str, last_commit: LastCommit) -
     )
 
 
-def _is_by_name(reason: str) -> bool:
+def is_by_name(reason: str) -> bool:
     return reason.startswith("namesake")
 
 
@@ -67,7 +67,7 @@ def _seeds_behind(selector: Selector, cause: str, reason: str) -> list[Seed]:
     graph = selector.evidence.graph
     if graph and cause not in selector.seeds_by_file:
         return graph.delta.retyped.get(cause, [])
-    seeds = [] if _is_by_name(reason) else selector.seeds_by_file.get(cause, [])
+    seeds = [] if is_by_name(reason) else selector.seeds_by_file.get(cause, [])
     return [seed for seed in seeds if seed.symbol not in NOT_SYMBOLS]
 
 

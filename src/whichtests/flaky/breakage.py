@@ -15,6 +15,7 @@ _OF_THE_MACHINE = re.compile(
     r"|MemoryError|out of memory|ENOMEM|Cannot allocate memory|Too many open files|EMFILE|can't start new thread"
     r"|[Ww]orker.{0,40}(crashed|exited|terminated)|SIGKILL|SIGSEGV|shared object file|NODE_MODULE_VERSION"
     r"|Executable doesn't exist|command not found|failure in name resolution|EAI_AGAIN|Network is unreachable"
+    r"|Could not load file or assembly|OutOfMemoryException|DllNotFoundException|Docker is either not running"
 )
 _FEW, _SEVERAL, _MANY = 3, 6, 20
 

@@ -56,7 +56,9 @@ class Diagnosis:
 
     def _flaky(self, test: TestId, kind: Flaky, footprints: Footprints, suite: Suite | None, cwd: str) -> FlakyTest:
         runner = suite.runner if suite else kind.outcomes[-1].trial.environment.get("runner", "")
-        suspect = Suspect(test, kind.outcomes, footprints, runner, self._titles)
+        suspect = Suspect(
+            test, kind.outcomes, footprints, runner, self._titles, frozenset(suite.tests if suite else ())
+        )
         theory = judge(suspect)
         return FlakyTest(
             name=test.title,

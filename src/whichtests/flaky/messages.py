@@ -13,7 +13,9 @@ _VOLATILE = re.compile(r"0x[0-9a-f]+|[\w.:~-]*[/\\][\w./\\@~-]+|\d+(\.\d+)?")
 _WRAPPER = re.compile(r'^failed on \w+ with "')
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _SERIAL = re.compile(r"(\D*)(\d+)(\D*)")
-_ASSERTION = re.compile(r"\bassert\b|Assertion|^expected |\bexpect\(|DID NOT RAISE", re.M)
+_ASSERTION = re.compile(
+    r"\bassert\b|Assertion|^expected |\bexpect\(|DID NOT RAISE|\bAssert\.\w|^\s*Expected\b|^\s*should ", re.M
+)
 _COMPARISONS = (
     re.compile(r"^\s*Expected[\w ]*: +(?P<expected>.*)\n+\s*Received[\w ]*: +(?P<actual>.*)", re.M),
     re.compile(
@@ -24,6 +26,15 @@ _COMPARISONS = (
     re.compile(r"to be called (?P<expected>\d+) times, but got (?P<actual>\d+)"),
     re.compile(r"\bassert (?P<actual>.+?) (?:==|is) (?P<expected>.+)"),
     re.compile(r"AssertionError: (?:\w+ differ: )?(?P<actual>.+?) != (?P<expected>.+)"),
+    # xUnit and NUnit, MSTest, FluentAssertions, Shouldly.
+    re.compile(r"^\s*Expected: +(?P<expected>.*)\n\s*(?:Actual|But was): +(?P<actual>.*)", re.M),
+    re.compile(r"Expected:<(?P<expected>.*?)>\. Actual:<(?P<actual>.*?)>\."),
+    re.compile(
+        r"^Expected .+? to (?:be|contain) (?P<expected>.+?)(?: item\(s\)| with a length of \d+| because .*)?, "
+        r"but (?:found )?(?P<actual>.+?)(?: \(difference| differs| has a length|: \{|\.$)",
+        re.M,
+    ),
+    re.compile(r"^\s*should be\n(?P<expected>.*)\n\s*but was\n(?P<actual>.*)", re.M),
 )
 
 
@@ -45,7 +56,7 @@ class Comparison(NamedTuple):
 
 
 def is_empty(value: str) -> bool:
-    return value in ("", "0", "[]", "{}", "()", "set()", "None", "null", "undefined")
+    return value in ("", "0", "[]", "{}", "()", "set()", "None", "null", "undefined", "<null>", "<empty>", "empty")
 
 
 @lru_cache(maxsize=1024)

@@ -114,6 +114,8 @@ class SuiteFile(Struct, array_like=True, gc=False):
     """Whether a test takes the place of an earlier one of its name."""
     separator: str = ""
     """What joins a group's name to a test's in a symbol. Empty if the title stands alone."""
+    is_outline: bool = False
+    """Only the names of its tests are known."""
 
 
 class SourceFile(Struct, array_like=True, frozen=True, gc=False):

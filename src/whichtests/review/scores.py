@@ -38,7 +38,7 @@ class Counts:
 
 
 def counts_of(suite: Suite, hits: Sequence[tuple[Rule, Hit]]) -> Counts:
-    tests, running = [one.unit for one in suite.tests], [one.unit for one in suite.running]
+    tests, running = [one.unit for one in suite.known], [one.unit for one in suite.running]
     counts = Counts(Counter(test.level for test in suite.tests))
     counts.total.update({"isolation": len(tests), "naming": len(tests), "fixtures": len(suite.fixtures)})
     counts.total.update({"assertions": len(running), "determinism": len(running)})
@@ -87,6 +87,8 @@ def scores_of(counts: Counts) -> dict[Dimension, Score]:
 
 
 def _share(counts: Counts, name: Dimension) -> Score:
+    if not counts.total["naming"] and name != "speed":
+        return Score(None, "only the names of these tests are read, and not their code")
     if not (total := counts.total[name]):
         return Score(None, _LACKING.get(name, "every test is skipped: one that runs would give it a score"))
     sound = max(total - counts.faulty[name], 0)

@@ -84,7 +84,9 @@ class Suite:
             for unit in evidence.files[path].units
             if unit.kind == "test"
         ]
-        self.running = [test for test in self.tests if not test.is_skipped]
+        self.known = [test for test in self.tests if not test.file.is_outline]
+        """Those whose code was read."""
+        self.running = [test for test in self.known if not test.is_skipped]
 
     def groups_of(self, path: str, unit: Unit) -> list[Unit]:
         """The nearest first, and the file's own last."""

@@ -12,9 +12,11 @@ _MISSING = re.compile(
     r"of (undefined|null)|NoneType|KeyError|IndexError|LookupError|DoesNotExist|is not (a function|defined|iterable)"
     r"|(?i:no such|not (found|initiali[sz]ed|registered|loaded|configured|connected|set)|unknown \w+|unable to find)"
     r"|ENOENT|to be (defined|truthy)|Received: (undefined|null)|not to be (null|undefined)|to be called at least once"
+    r"|KeyNotFoundException|contains no (matching )?element|[Cc]ollection was empty|Value is null|not to be <null>"
 )
 _SURPLUS = re.compile(
     r"(?i:already|duplicate|exceeded|too many)|to not be called|\.not\.to|to throw|DID NOT RAISE|EEXIST"
+    r"|Collection was not empty|collection contained \d+ items|No exception was thrown|more than one element"
 )
 _QUOTED = re.compile(r'^\s*"(.*)",?$', re.M)
 """The arguments of a mock's calls."""

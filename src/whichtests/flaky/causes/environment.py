@@ -22,9 +22,11 @@ _IN_CODE: dict[SignKind, tuple[float, str]] = {
 }
 _SAID: dict[SignKind, re.Pattern[str]] = {
     "encoding": re.compile(r"Unicode(En|De)codeError|\u00c3[\u0080-\u00bf]"),
-    "locale": re.compile(r"unsupported locale|Incorrect locale"),
-    "zone": re.compile(r"ZoneInfoNotFound|(NonExistent|Ambiguous)TimeError|Invalid time zone"),
-    "date": re.compile(r"day (is|\d+ must be in) (out of )?range|(month|hour|minute) must be in"),
+    "locale": re.compile(r"unsupported locale|Incorrect locale|CultureNotFound"),
+    "zone": re.compile(r"ZoneInfoNotFound|TimeZoneNotFound|(NonExistent|Ambiguous)TimeError|Invalid time zone"),
+    "date": re.compile(
+        r"day (is|\d+ must be in) (out of )?range|(month|hour|minute) must be in|un-representable DateTime"
+    ),
 }
 _RECORDED: dict[str, SignKind] = {
     "tz": "zone",

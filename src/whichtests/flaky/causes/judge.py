@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from whichtests.flaky.causes import environment, order, resource, timing
+from whichtests.flaky.causes import environment, order, parallel, resource, timing
 from whichtests.flaky.causes.suspect import Clue, Suspect, Theory
 
-_CAUSES = (order.theories, resource.theories, timing.theories, environment.theories)
+_CAUSES = (order.theories, parallel.theories, resource.theories, timing.theories, environment.theories)
 _ENOUGH = 2
 _LEAD = 0.25
 """By which the best theory must outweigh those of every other cause."""

@@ -21,23 +21,25 @@ _SAID: tuple[tuple[str, float, str], ...] = (
         r"ECONN(REFUSED|RESET|ABORTED)|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|EPIPE|socket hang up|fetch failed"
         r"|Connection(Refused|Reset|Aborted)?Error|[Cc]onnection (refused|reset)|Connect(Timeout|Error)|BrokenPipe"
         r"|RemoteDisconnected|URLError|gaierror|net::ERR_|could not connect|Max retries exceeded|Bad Gateway"
-        r"|Service Unavailable|Too Many Requests|Gateway Time-?out|(HTTP|[Ss]tatus|[Ee]rror)( code)?:? (429|50[234])\b",
+        r"|Service Unavailable|Too Many Requests|Gateway Time-?out|(HTTP|[Ss]tatus|[Ee]rror)( code)?:? (429|50[234])\b"
+        r"|actively refused|No such host is known|Name or service not known|forcibly closed|ServiceUnavailable",
     ),
     (
         "file",
         6,
         r"EBUSY|EACCES|EPERM|EMFILE|ENOSPC|EAGAIN|EWOULDBLOCK|ENOTEMPTY|EISDIR|ENOTDIR|ELOCKED|PermissionError"
         r"|BlockingIOError|(IsA|NotA)DirectoryError|Directory not empty|No space left|Too many open files"
-        r"|Text file busy|used by another process|temporarily unavailable|lock.{0,200} could not be acquired",
+        r"|Text file busy|used by another process|temporarily unavailable|lock.{0,200} could not be acquired"
+        r"|Access to the path .{0,300} is denied",
     ),
     (
         "service",
         3,
-        r"^(?!Assertion)[\w.]*(Error|Exception): .*\b(busy|in use|locked|unavailable|unreachable|exhausted)\b",
+        r"^(?!Assertion)[\w.]*(Error|Exception) ?: .*\b(busy|in use|locked|unavailable|unreachable|exhausted)\b",
     ),
     # Another test may have left the file there, or been the one to make it.
     ("file", 5, r"EEXIST|FileExistsError"),
-    ("file", 3.5, r"ENOENT|FileNotFoundError"),
+    ("file", 3.5, r"ENOENT|FileNotFoundError|(File|Directory)NotFoundException"),
 )
 _PATTERNS = [(mechanism, weight, re.compile(pattern)) for mechanism, weight, pattern in _SAID]
 _CONTACTS: dict[str, tuple[tuple[SignKind, ...], float, str]] = {
@@ -46,7 +48,7 @@ _CONTACTS: dict[str, tuple[tuple[SignKind, ...], float, str]] = {
     "database": (("database",), 2, "it uses a database"),
     "port": (("network",), 0, "it opens a socket"),
 }
-_LISTENS = re.compile(r"(Server|create_server|start_server|\.listen|\.bind)\(")
+_LISTENS = re.compile(r"(Server|Listener|create_server|start_server|\.listen|\.bind)\(")
 _BUSY_STATUS = re.compile(r"\b(429|50[0234])\b|ReadTimeout|socket\.timeout|TimeoutError: timed out")
 
 

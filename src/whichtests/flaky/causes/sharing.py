@@ -31,21 +31,23 @@ def links_to(suspect: Suspect, others: list[TestId]) -> dict[TestId, Link]:
     """`others` has the likeliest first."""
     found = {}
     for other in others[:MOST_TESTS] if suspect.footprint.reads else ():
-        if links := list(_links(suspect, other)):
+        if links := list(links_between(suspect, other)):
             found[other] = max(links, key=lambda link: link.closeness)
     return found
 
 
-def _links(suspect: Suspect, other: TestId) -> Iterator[Link]:
+def links_between(suspect: Suspect, other: TestId, *, at_once: bool = False) -> Iterator[Link]:
+    """Between tests that run `at_once`, neither set-up nor clean-up protects."""
     own, theirs = suspect.footprint, suspect.footprints.of(other)
-    is_apart = other.file != suspect.test.file and own.is_isolated
-    for state, write in theirs.writes.items():
+    is_apart = other.file != suspect.test.file and (own.is_isolated or not suspect.is_in_its_suite(other.file))
+    renewed = () if at_once else own.renewed
+    for state, write in ({**theirs.undone, **theirs.writes} if at_once else theirs.writes).items():
         # A cache does harm only if it is filled with something out of the ordinary.
         if (is_apart and state.home != FILES) or (write.manner == "fills" and not _meddles(theirs)):
             continue
         for read, place in own.reads.items():
             overlaps = state.holds(read) or (read.holds(state) and (bool(read.home) or len(read.steps) > 1))
-            if overlaps and not any(one.holds(read) or one.holds(state) for one in own.renewed):
+            if overlaps and not any(one.holds(read) or one.holds(state) for one in renewed):
                 yield Link(other, theirs, state, write, place, _closeness(suspect, state, write, read))
 
 

@@ -46,6 +46,11 @@ class Suspect:
     runner: str
     unsteady: Collection[str]
     """The titles of all tests that ever failed."""
+    suite_files: Collection[str]
+    """Empty if its suite is not known."""
+
+    def is_in_its_suite(self, file: str) -> bool:
+        return not self.suite_files or file in self.suite_files
 
     @cached_property
     def footprint(self) -> Footprint:

@@ -12,6 +12,10 @@ TIMED_OUT = re.compile(
     r"TimeoutError|TimeoutExpired|[Tt]imed out (in|after|waiting)|Exceeded timeout|[Tt]imeout (of )?\d+ ?m?s exceeded"
     r"|Timeout >|Timeout \(>|[Dd]eadline ?[Ee]xceeded|queue\.Empty|CancelledError|aborted due to timeout"
     r"|^(\w*Error: )?(timed out|timeout)$|changed size during iteration|not attached to the DOM|StaleElement"
+    r"|TimeoutException|(Task|Operation)CanceledException|[Ee]xceeded (Timeout value|execution timeout)"
+)
+_RACED = re.compile(
+    r"Collection was modified|must have exclusive access|A second operation was started on this context"
 )
 _SLOWER = 1.25
 _NOTICEABLE_SECONDS = 0.025
@@ -21,9 +25,10 @@ _NOTICEABLE_SECONDS = 0.025
 def theories(suspect: Suspect) -> Iterator[Theory]:
     timed_out = list(suspect.said(TIMED_OUT, 5.5))
     mechanism, in_code = _in_code(suspect)
-    if timed_out or in_code:
-        clues = [*timed_out, *in_code, *_jitter(suspect), *_durations(suspect)]
-        yield Theory("timing", "timeout" if timed_out else mechanism, clues)
+    raced = list(suspect.said(_RACED, 5.5))
+    if timed_out or raced or in_code:
+        clues = [*timed_out, *raced, *in_code, *_jitter(suspect), *_durations(suspect)]
+        yield Theory("timing", "timeout" if timed_out else "race" if raced else mechanism, clues)
 
 
 def _in_code(suspect: Suspect) -> tuple[str, list[Clue]]:

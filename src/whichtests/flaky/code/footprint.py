@@ -55,9 +55,13 @@ class Footprint:
     line: int = 0
     is_isolated: bool = True
     """Tests of other files cannot touch its modules."""
+    shares_threads: bool = False
+    """Tests that run at the same time do so in one process."""
     signs: list[Sign] = field(default_factory=list)
     reads: dict[State, Place] = field(default_factory=dict)
     writes: dict[State, Write] = field(default_factory=dict)
+    undone: dict[State, Write] = field(default_factory=dict)
+    """The changes that last only as long as it runs."""
     renewed: set[State] = field(default_factory=set)
     """What its set-up replaces or empties."""
     cleaned: set[State] = field(default_factory=set)

@@ -29,7 +29,7 @@ _CONTACTS: dict[str | None, SignKind] = {
 _CONCURRENCY: dict[str | None, SignKind] = {"timer": "timer", "thread": "thread"}
 _CHANGING_SQL = re.compile(r"\s*(insert|update|delete|create|drop|alter|replace|truncate)\s", re.I)
 _WRITING_MODE = re.compile(r"[wax][bt+x]*")
-_IDENTIFIERS = re.compile(r"uuid|secrets|nanoid|urandom|crypto", re.I)
+_IDENTIFIERS = re.compile(r"uuid|guid|secrets|nanoid|urandom|crypto", re.I)
 _EMPTIERS = names("clear cache_clear mockClear mockReset removeAllListeners")
 _BY_KEY = names("get set has pop setdefault delete __delitem__ getItem setItem removeItem")
 _NO_CONTACT = names("Promise.all Promise.allSettled")
@@ -40,7 +40,7 @@ class Notes:
         """`called_in_file` has the names that the test's file uses, in its clean-up too."""
         self.known: Unsteady = advice_module(path, "unsteady").UNSTEADY
         self.contacts: Contacts = advice_module(path, "contacts").CONTACTS
-        self.footprint = Footprint(is_isolated=self.known.isolates_files)
+        self.footprint = Footprint(is_isolated=self.known.isolates_files, shares_threads=self.known.runs_on_threads)
         self.phase: Phase = "test"
         self._path = path
         self._called_in_file = called_in_file
@@ -85,6 +85,7 @@ class Notes:
 
     def _clean(self, state: State) -> None:
         self.footprint.cleaned.add(state)
+        self.footprint.undone |= {one: write for one, write in self.footprint.writes.items() if state.holds(one)}
         self.footprint.writes = {one: write for one, write in self.footprint.writes.items() if not state.holds(one)}
 
     def outside(self, name: str) -> Thing:

@@ -72,7 +72,10 @@ def _fit(reported: TestId, test: Test) -> int:
     if test.title == f"{reported.group}.{bare}".removeprefix("."):
         return len(reported.name) + 1
     if test.function.owner:
-        return bare == test.title.rpartition(".")[2]
+        # A report may add a row's arguments to the name, and a namespace to the class.
+        method = bare.partition("(")[0].rstrip()
+        is_of_its_class = f".{reported.group.replace('+', '.')}.{method}".endswith(f".{test.title}")
+        return 1 + len(test.title) if is_of_its_class else method == test.title.rpartition(".")[2]
     first, *rest = _PLACEHOLDER.split(test.title)
     _, found, remainder = f" {reported.name}".partition(f" {first}")
     if not found or not (reported.name.endswith(rest[-1]) if rest else f" {reported.name}".endswith(found)):

@@ -58,3 +58,5 @@ class Unsteady(NamedTuple):
     """A parameter's default is made once."""
     isolates_files: bool
     """Its runners give each test file its own modules."""
+    runs_on_threads: bool = False
+    """Its runners run tests side by side in one process."""

@@ -14,7 +14,7 @@ _THROWS_TO_REJECT = re.compile(
 )
 _ABOUT_EQUALITY = re.compile(r"(?i)eq|hash|ident|compar|reflex|same|order|nan\b")
 _ABOUT_PRESENCE = re.compile(
-    r"(?i)exist|defined|none|null|export|import|presen|availab|empty|truthy|\bha(s|ve)\b|_has_"
+    r"(?i)exist|defined|none|null|export|import|presen|availab|empty|truthy|\bha(s|ve)\b|_has_|(?-i:[a-z]Some)"
 )
 _MANY_STUBS = 4
 _MANY_TYPE_TESTS = 3

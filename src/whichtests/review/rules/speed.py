@@ -26,16 +26,18 @@ def durations(suite: Suite) -> Iterator[tuple[Test, float]]:
     by_name: dict[str, list[dict[str, list[CaseResult]]]] = {}
     for test in suite.tests:
         if test.path not in by_name:
-            by_name[test.path] = [_by_name(cases) for cases in suite.evidence.cases.get(test.path, ())]
+            # A title may hold parentheses, but after a method's name they hold a row's arguments.
+            row = re.compile(r" ?[\[(]" if test.file.separator else r"\[")
+            by_name[test.path] = [_by_name(cases, row) for cases in suite.evidence.cases.get(test.path, ())]
         runs = [times for run in by_name[test.path] if (times := [one.seconds for one in _cases_of(test, run)])]
         if runs and test.level in LIMITS:
             yield test, median_low(map(max, runs))
 
 
-def _by_name(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
+def _by_name(cases: list[CaseResult], row: re.Pattern[str]) -> dict[str, list[CaseResult]]:
     found: dict[str, list[CaseResult]] = {}
     for case in (case for case in cases if case.status == "passed"):
-        for name in {case.name, case.name.partition("[")[0]}:
+        for name in {case.name, row.split(case.name)[0]}:
             found.setdefault(name, []).append(case)
     return found
 

@@ -1,5 +1,6 @@
 """The `dotnet` commands that run chosen files of one test project. This imports no reader."""
 
+import re
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -12,6 +13,7 @@ TRX_PLUGIN = "microsoft.testing.extensions.trxreport"
 COVERAGE_PLUGINS = ("coverlet.collector", "coverlet.msbuild", "microsoft.testing.extensions.codecoverage")
 RUN_SETTINGS = "runsettings"
 
+_METHOD = re.compile(r"[\w.+]+\.\w+")
 _MAX_TERMS = 500
 """Older versions of VSTest recurse once for each."""
 
@@ -50,6 +52,19 @@ def filters_for(suite: Suite, classes: Sequence[str] | None, room: int) -> list[
     if found is None or any(_size(term) > room for term in found):
         return [()]
     return [("--filter", "|".join(batch)) for batch in _batches(found, room)]
+
+
+def command_for_cases(suite: Suite, cases: Sequence[tuple[str, str]], *, builds: bool) -> tuple[str, ...]:
+    """Each is a class and a name, as a report has them. All of the project's run unless each can be named."""
+    command = suite.command if builds else (*suite.command[:2], "--no-build", *suite.command[2:])
+    methods = [f"{owner}.{name.partition('(')[0].rstrip()}" for owner, name in cases]
+    if not (methods and all(map(_METHOD.fullmatch, methods))) or is_program(suite) or suite.framework == "tunit":
+        return command
+    if is_on_platform(suite) and suite.framework == "xunit":
+        return (*command, "--filter-method", *methods)
+    # The full names of NUnit's rows end with their arguments.
+    is_exact = suite.framework in ("xunit", "mstest") or all("(" not in name for _, name in cases)
+    return (*command, "--filter", "|".join(f"FullyQualifiedName{'=' if is_exact else '~'}{one}" for one in methods))
 
 
 def measuring(suite: Suite) -> tuple[str, ...]:

@@ -94,7 +94,9 @@ class Body(AuditedBody):
             return
         self.read(given[-1])
         value = bare(given[-1])
-        self._clock.bind(name, value)
+        # Readings on both sides of a call hold its own between them, whatever the time.
+        if not re.match(r"before|after", name):
+            self._clock.bind(name, value)
         self._values[name] = f"{_declared_type(node)} {text_of(value)}"
         if value.type in CHAINS or value.type == "implicit_object_creation_expression":
             self._results[name] = callee = ".".join(Chain(value).words) or _declared_type(node)

@@ -12,6 +12,7 @@ from whichtests.languages.csharp.auditing import habits
 from whichtests.languages.csharp.auditing.bodies import Body, Surroundings
 from whichtests.languages.csharp.auditing.chains import first_type_argument, last_word
 from whichtests.languages.csharp.syntax import first_version
+from whichtests.languages.dotnet.known import TEST_ATTRIBUTE
 from whichtests.languages.parsing import code_children
 from whichtests.model.audits import Assertion, SourceFile, SuiteFile, Unit, UnitKind
 
@@ -21,7 +22,6 @@ _NUNIT = re.compile(r"\bNUnit\.Framework\b|\[(Test|TestCase|TestCaseSource|TestF
 _TYPES = ("class_declaration", "record_declaration", "struct_declaration")
 _FIXTURE = re.compile(r"\w*Fixture|\w*ApplicationFactory")
 _FEWEST_HOOK_LINES = 5
-_TEST = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase|TestCaseSource|Property")
 
 Attributes = Mapping[str, list[Node]]
 
@@ -131,7 +131,7 @@ class _Reader:
                 unit.labels += [one.lower().replace("endtoend", "e2e") for one in strings[-1:]]
             elif name.startswith("ExpectedException") or re.search(r"\bExpectedResult *=", text):
                 unit.assertions.append(Assertion("value" if "Result" in text else "error", line_of(node), quote(node)))
-            elif name in ("Ignore", "Explicit") or (_TEST.fullmatch(name) and re.search(r"\bSkip *=", text)):
+            elif name in ("Ignore", "Explicit") or (TEST_ATTRIBUTE.fullmatch(name) and re.search(r"\bSkip *=", text)):
                 unit.is_skipped = not re.search(r"\bSkip(When|Unless|Type)\b", text)
                 is_bare = re.fullmatch(r'Ignore(\(\s*("\s*")?\))?|.*\bSkip *= *"\s+".*', text)
                 if is_bare and not audits.has_remark(self._lines, line_of(node), line_of(node), _COMMENT):
@@ -192,7 +192,7 @@ def _has(node: Node, modifier: str) -> bool:
 
 
 def _is_test(method: Node) -> bool:
-    return any(map(_TEST.fullmatch, _attributes(method)))
+    return any(map(TEST_ATTRIBUTE.fullmatch, _attributes(method)))
 
 
 def _kind_of(method: Node, *, holds_hooks: bool) -> UnitKind:

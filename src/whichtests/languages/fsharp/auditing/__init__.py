@@ -1,0 +1,1 @@
+"""An F# test file to the little that the audit can know of it."""

@@ -34,7 +34,7 @@ def test_both_protocols_with_and_without_a_schema(shop, server, monkeypatch):
     assert "authorization" not in second.headers
     for shown in ("+2|     if len(prices) > 50:", " 4|     return sum", "test_cart.py: test_total", "too many items"):
         assert shown in first.text
-    assert "Test total at shop/cart.py:2" in first.text
+    assert "shop/cart.py:2: test total" in first.text
 
     monkeypatch.delenv("WHICHTESTS_MODEL_KEY")
     chatty = f'<think>{{hm}}</think>Here:\n```json\n{{"findings": [{finding(line="4")}]}}\n```'.replace("'", '"')
@@ -126,7 +126,7 @@ def test_no_more_than_100_kb_of_a_diff_and_no_file_of_keys_is_sent(shop, server)
     long = "".join(f"line {number} {'é' * 200}\n" for number in range(400))
     secrets = dict.fromkeys((".env.local", "deploy/secrets.yaml", "settings.json", "uv.lock"), "token = hunter2\n")
     shop.write(secrets | {f"prompts/{name}.txt": long for name in "abcd"})
-    shop.write({"whichtests.toml": '[plan.analysts.all]\nbrief = "All."\nfiles = [".env*", "deploy"]'})
+    shop.write({"whichtests.toml": '[plan.patterns.all]\nmatch = "."\nfiles = [".env*", "deploy"]'})
     server.reply = lambda request: {"findings": [finding(file="prompts/a.txt", symbol="a.txt", line=400)]}
     answer = whichtests(shop, "plan", "--json", "--model", "--size", "small").json
 

@@ -64,7 +64,8 @@ def gather(planning: Planning, plan: Plan, question: str) -> Material:
             material.places += places
             room -= size
     titles = [title for path in tests for title in _titles(planning, path)]
-    material.parts += [_listing("Existing tests", titles), _listing("Found by the rules", _found(plan)[:_FINDINGS])]
+    found = _found(plan, {one.path for one in material.places})
+    material.parts += [_listing("Existing tests", titles), _listing("Found by the rules", found)]
     return material
 
 
@@ -129,13 +130,15 @@ def _titles(planning: Planning, path: str) -> list[str]:
     return [f"{path}: {symbol_name(one.name)}" for one in cases[-_TITLES_EACH:]]
 
 
-def _found(plan: Plan) -> list[str]:
-    return [
-        *(f"Test {one.symbol} at {one.file}:{one.line}, given {one.input}: {one.expected}" for one in plan.proposals),
-        *(f"Blocked: {one.symbol} at {one.file}:{one.line}, given {one.input}: {one.change}" for one in plan.blocked),
-        *(f"No test reaches {one.symbol} at {one.file}:{one.line}" for one in plan.gaps),
-        *(f"Not needed now: {one.symbol} {one.title}" for one in (*plan.deferred, *plan.dropped)),
+def _found(plan: Plan, sent: set[str]) -> list[str]:
+    """They quote their lines, so those of a file that is held back stay too."""
+    rows = [
+        *((one.file, one.line, f"test {one.symbol}, given {one.input}: {one.expected}") for one in plan.proposals),
+        *((one.file, one.line, f"{one.symbol} fails on {one.input}, so first {one.change}") for one in plan.blocked),
+        *((one.file, one.line, f"no test reaches {one.symbol}") for one in plan.gaps),
+        *((one.file, one.line, f"not needed now: {one.title}") for one in (*plan.deferred, *plan.dropped)),
     ]
+    return [f"{path}:{line}: {text}" for path, line, text in rows if path in sent][:_FINDINGS]
 
 
 def _listing(title: str, rows: list[str]) -> str:

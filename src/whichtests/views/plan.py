@@ -99,8 +99,8 @@ def _summary(plan: Plan) -> Iterator[str]:
     yield _needs(plan)
     yield _health(plan)
     if critical := next((one for one in plan.blocked if one.priority == "CRIT"), None):
-        place = f"{critical.file}:{critical.line}"
-        yield f"A CRIT test is blocked until {place} changes{_origin(critical)}: {critical.change}."
+        opening = "The model says that a" if critical.by_model else "A"
+        yield f"{opening} CRIT test is blocked until {critical.file}:{critical.line} changes: {critical.change}."
     if not plan.proposals:
         return
     symbol, items = Counter(one.symbol or one.file for one in plan.proposals).most_common(1)[0]

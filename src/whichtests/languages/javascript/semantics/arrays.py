@@ -26,9 +26,9 @@ from whichtests.languages.javascript.semantics.objects import (
     is_function,
     is_primitive,
     known,
-    units,
 )
 from whichtests.languages.javascript.semantics.operators import is_same
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.semantics import Context
 from whichtests.model.behaviours.values import UNDEFINED, UNKNOWN, Stream, UnknowableError, Value
 

@@ -24,8 +24,8 @@ from whichtests.languages.javascript.semantics.objects import (
     is_primitive,
     is_prototype,
     known,
-    units,
 )
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.definitions import Class
 from whichtests.model.behaviours.semantics import Context
 from whichtests.model.behaviours.values import (

@@ -16,10 +16,10 @@ from whichtests.languages.javascript.semantics.objects import (
     check_size,
     failure,
     is_function,
-    units,
 )
 from whichtests.languages.javascript.semantics.patterns import translate
 from whichtests.languages.sampling import likely_matches
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.semantics import Context
 from whichtests.model.behaviours.values import UNDEFINED, UNKNOWN, Stream, UnknowableError, Value
 

@@ -22,8 +22,8 @@ from whichtests.languages.javascript.semantics.objects import (
     is_function,
     is_primitive,
     known,
-    units,
 )
+from whichtests.languages.utf16 import units
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours.definitions import Class
 from whichtests.model.behaviours.semantics import Context

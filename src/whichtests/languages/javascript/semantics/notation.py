@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from whichtests.languages.javascript.semantics.dates import clipped, iso_text
 from whichtests.languages.javascript.semantics.numbers import MAX_SAFE, is_negative, number_text
-from whichtests.languages.javascript.semantics.objects import units
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.definitions import Parameter
 from whichtests.model.behaviours.recipes import Callback, Construction, Made, Marker, Recipe, Reference, Unbuildable
 from whichtests.model.behaviours.values import UNDEFINED, UnknowableError

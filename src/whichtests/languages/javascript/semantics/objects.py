@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from whichtests.languages import utf16
 from whichtests.languages.javascript.semantics.numbers import BigInt, Number, is_number
 from whichtests.model.behaviours.definitions import Class
 from whichtests.model.behaviours.semantics import Context
@@ -122,17 +123,9 @@ def identity(value: Value) -> object:
     return "number" if is_number(value) else type(value), "NaN" if value != value else value
 
 
-def units(text: str) -> str:
-    """With each character past the basic plane as its two halves."""
-    if text.isascii() or max(text) <= "\uffff":
-        return text
-    return "".join(map(chr, memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H")))
-
-
 def characters(text: str) -> str:
-    """With halves that meet joined again."""
     check_size(len(text), MAX_CHARACTERS)
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return utf16.characters(text)
 
 
 def check_size(size: Number, limit: int = MAX_ITEMS) -> None:

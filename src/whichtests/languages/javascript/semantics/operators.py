@@ -38,8 +38,8 @@ from whichtests.languages.javascript.semantics.objects import (
     is_absent,
     is_function,
     is_primitive,
-    units,
 )
+from whichtests.languages.utf16 import units
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours.definitions import Class
 from whichtests.model.behaviours.semantics import Context

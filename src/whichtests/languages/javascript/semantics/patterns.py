@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from whichtests.languages.javascript.semantics.numbers import SPACES
-from whichtests.languages.javascript.semantics.objects import Regex, units
+from whichtests.languages.javascript.semantics.objects import Regex
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.values import UnknowableError
 
 _ESCAPE = r"\\(?:u\{[0-9a-fA-F]+\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|c[a-zA-Z]|[pP]\{[^}]*\}|k<\w+>|[0-9]+|.)"

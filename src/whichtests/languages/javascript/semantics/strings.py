@@ -14,8 +14,8 @@ from whichtests.languages.javascript.semantics.objects import (
     characters,
     check_size,
     failure,
-    units,
 )
+from whichtests.languages.utf16 import units
 from whichtests.model.behaviours.semantics import Context
 from whichtests.model.behaviours.values import UNDEFINED, UNKNOWN, Value
 

@@ -32,6 +32,8 @@ _COMMANDS = {
     "history": ("history", "history"),
     "scan": ("indexing", "scan"),
     "validate": ("indexing", "validate"),
+    "mcp": ("mcp", "mcp --root ."),
+    "skill": ("mcp", "skill .claude/skills"),
     "pre-push": ("pushing", "pre-push origin"),
     "completion": ("completion", "completion zsh"),
 }

@@ -59,7 +59,7 @@ def _steps(relations: Relations, place: Place) -> Iterator[tuple[Place, str]]:
     yield from ((one.source, _reason(one)) for one in sorted(users, key=lambda one: one.inferred) if not one.commits)
     if relations.places.type_of(place) == "method":
         for replaced in (one.target for one in relations.outbound(place) if one.type == "inherits"):
-            callers = (one.source for one in relations.users(replaced) if one.type == "calls")
+            callers = (one.source for one in relations.users(replaced) if one.type != "inherits")
             yield from ((caller, f"calls {replaced.name}, which {place.name} overrides") for caller in callers)
 
 

@@ -6,6 +6,7 @@ Those links say what a test may reach, and so assume the worst. These keep only 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from whichtests.graph.imports import ImportGraph
@@ -14,6 +15,7 @@ from whichtests.graph.usage import EVERYONES_MEMBERS
 from whichtests.graph.world import World
 from whichtests.languages.table import is_code
 from whichtests.model import nodes
+from whichtests.model.chains import CALL
 from whichtests.model.facts import ON_LOAD, Kind, Trait
 from whichtests.model.nodes import node, shared
 from whichtests.neighbourhood.findings import EdgeType
@@ -122,6 +124,7 @@ class _FileUses:
         self._path = path
         self._known_files = {path, *imported}
         self._found: dict[tuple[Place, Place], Relation] = {}
+        self._called: dict[str, dict[str, bool]] = {}
 
     def of(self, link: Link) -> list[Relation]:
         by_name = []
@@ -133,7 +136,7 @@ class _FileUses:
                 self._inherit(Place(*to[:2]), Place(path, name))
             elif path == self._path and not facet and not guard and name not in _NO_CODE:
                 if to[0] in self._world.tree.files:
-                    self._use(self._places.around(path, name), *to)
+                    self._use(name, *to)
                 elif to[2] == nodes.MEMBER and to[1] not in EVERYONES_MEMBERS:
                     by_name.append((self._places.around(path, name), to[1]))
         # A member's name alone is no evidence, unless the file knows of one class that has it.
@@ -154,22 +157,30 @@ class _FileUses:
         if heir != ancestor and all(one.name in self._places.symbols(one.path) for one in (heir, ancestor)):
             self._found[heir, ancestor] = Relation(heir, ancestor, "inherits")
 
-    def _use(self, user: Place, path: str, name: str, facet: str) -> None:
+    def _use(self, source: str, path: str, name: str, facet: str) -> None:
+        user = self._places.around(self._path, source)
         if name == nodes.TEXT or (name == ON_LOAD and not is_code(path)):
             self._add(Relation(user, Place(path), "references"))
         symbol, target = self._places.symbols(path).get(name), Place(path, name)
         if symbol is None or facet not in _WAYS_TO_USE or user == target:
             return
         self._known_files.add(path)
-        if symbol.kind is Kind.CLASS and facet == nodes.NEW:
-            self._add(Relation(user, target, "calls"))
-            for member in self._world.file(path).members.get(name, {}).values():
-                if member.traits & Trait.CONSTRUCTOR and member.name in self._places.symbols(path):
-                    self._add(Relation(user, Place(path, member.name), "calls"))
-        elif symbol.kind is Kind.CLASS:
-            self._add(Relation(user, target, "references"))
-        else:
-            self._add(Relation(user, target, "references" if symbol.kind is Kind.VALUE else "calls"))
+        may_run = facet == nodes.NEW if symbol.kind is Kind.CLASS else symbol.kind is not Kind.VALUE
+        is_called = self._called_names(source).get(name.rpartition(".")[2], may_run)
+        self._add(Relation(user, target, "calls" if is_called else "references"))
+        for member in self._world.file(path).members.get(name, {}).values() if is_called else ():
+            if member.traits & Trait.CONSTRUCTOR and member.name in self._places.symbols(path):
+                self._add(Relation(user, Place(path, member.name), "calls"))
+
+    def _called_names(self, source: str) -> dict[str, bool]:
+        """Whether a symbol calls each name that it spells. The links do not tell a call from handing a function on."""
+        if source not in self._called:
+            symbol = self._world.file(self._path).symbols.get(source)
+            called = self._called[source] = {}
+            for chain in symbol.uses if symbol else ():
+                for step, following in zip_longest(chain, chain[1:]):
+                    called[step] = called.get(step, False) or following == CALL
+        return self._called[source]
 
     def _known_members(self) -> dict[str, list[Place]]:
         """Without the names that are also fields."""

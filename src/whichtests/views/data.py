@@ -1,6 +1,7 @@
 """Findings for programs."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -13,6 +14,11 @@ def as_json(findings: msgspec.Struct, **more: object) -> str:
     text = msgspec.json.encode({"schema": _SCHEMA, **msgspec.structs.asdict(findings), **more}).decode()
     # The same string to a parser, but no command to a CI runner that reads our output.
     return text.replace("##[", "##\\u005b") + "\n"
+
+
+def as_object(findings: msgspec.Struct) -> dict[str, Any]:
+    """What `as_json` would be read as."""
+    return {"schema": _SCHEMA, **msgspec.json.decode(msgspec.json.encode(findings))}
 
 
 def as_matrix(entries: Sequence[msgspec.Struct]) -> str:

@@ -22,7 +22,7 @@ from whichtests.model.behaviours.recipes import (
     Reference,
     Unbuildable,
 )
-from whichtests.model.behaviours.values import Closure, Settled, Stub, UnknowableError, Value
+from whichtests.model.behaviours.values import UNKNOWN, Closure, Settled, Stub, UnknowableError, Value
 
 RESULT = "<result>"
 """The key from a callback to what it gives."""
@@ -71,7 +71,7 @@ class Building(Follower):
         if function.name.rpartition(".")[2] in getattr(trace.receiver, "fields", ()):
             self.doubt(node, NOWHERE, "has been replaced on this instance")
         if function.binding == "constructor" and function.owner:
-            held = self.construct(node, function.owner, listed, named)
+            held = self.construct(node, function.owner, listed, named, function)
         else:
             held = self.enter(node, Closure(function, receiver=receiver), listed, named)
         trace.is_awaited = isinstance(held[0], Settled)
@@ -99,6 +99,8 @@ class Building(Follower):
             is_identity = recipe.result is Marker.ITS_ARGUMENT
             return Stub(None if is_identity else self.build(recipe.result, (*place, RESULT))), origins
         elif isinstance(recipe, Unbuildable):
+            if (value := self.semantics.stand_in(recipe)) is not UNKNOWN:
+                return value, NOWHERE
             self.has_placeholders = True
             return Placeholder(), origins
         if isinstance(getattr(recipe, "content", recipe), list | dict) or (isinstance(recipe, tuple) and recipe):
@@ -121,7 +123,7 @@ class Building(Follower):
             held = self.fixture(recipe.fixture, self.shared.fixtures)
         else:
             listed, named = self._arguments(recipe.constructor, recipe.arguments, place)
-            held = self.construct(node, recipe.of, listed, named)
+            held = self.construct(node, recipe.of, listed, named, recipe.constructor)
         for number, step in enumerate(recipe.steps):
             listed, named = self._arguments(step.method, step.arguments, (*place, number))
             self._settled(node, self.enter(node, Closure(step.method, receiver=held), listed, named))

@@ -1,8 +1,9 @@
 """Calls of the project's functions and classes, and of everything else."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from whichtests.cases.following.names import Inherited, Naming
+from whichtests.cases.following.names import Inherited
 from whichtests.cases.following.state import (
     NOT_KNOWN,
     Frame,
@@ -12,12 +13,14 @@ from whichtests.cases.following.state import (
     TooLongError,
     quoted,
 )
+from whichtests.cases.following.static_types import Typing
 from whichtests.cases.following.trace import NOWHERE, Held, Origins
 from whichtests.model.behaviours.code import Call, Constant, Node
 from whichtests.model.behaviours.definitions import Class, Function, Parameter
 from whichtests.model.behaviours.values import (
     INERT,
     UNKNOWN,
+    Cell,
     Closure,
     Instance,
     Method,
@@ -36,7 +39,7 @@ _MAX_NESTING = 40
 _NEAR_DEPTH = 2
 
 
-class Calling(Naming):
+class Calling(Typing):
     subject: Function | None = None
     """The function that is being tested."""
     statement: Node | None = None
@@ -53,7 +56,7 @@ class Calling(Naming):
     def invoke(self, node: Node, callee: Held, arguments: list[Held], named: dict[str, Held]) -> Held:
         function = callee[0]
         if isinstance(function, Closure):
-            return self.enter(node, function, arguments, named)
+            return self._enter_overload(node, function, arguments, named)
         if isinstance(function, Stub):
             return function.result or (arguments[0] if arguments else (self.semantics.nothing, NOWHERE))
         if isinstance(function, Class) and not function.enumerates:
@@ -67,6 +70,13 @@ class Calling(Naming):
             return self._call_outside(node, callee, arguments, named)
         except UnknowableError:
             return self.unknown_call(node, callee, [*arguments, *named.values()])
+
+    def _enter_overload(self, node: Node, closure: Closure, arguments: list[Held], named: dict[str, Held]) -> Held:
+        if not closure.function.overloads:
+            return self.enter(node, closure, arguments, named)
+        if chosen := self.overload(closure.function, arguments, named):
+            return self.enter(node, replace(closure, function=chosen), arguments, named)
+        return self.unknown_call(node, NOT_KNOWN, [*arguments, *named.values(), *filter(None, [closure.receiver])])
 
     def unknown_call(self, node: Node, callee: Held, arguments: list[Held]) -> Held:
         owners = [callee[0].owner] if isinstance(callee[0], Method) else []
@@ -108,7 +118,10 @@ class Calling(Naming):
                 is_over = left[0] > right[0] if operation.endswith("min") == bool(left[1]) else left[0] < right[0]
                 self.compared(node, "comparison", "clamp", (left, right), is_over)
 
-    def construct(self, node: Node, of: Class, arguments: list[Held], named: dict[str, Held]) -> Held:
+    def construct(
+        self, node: Node, of: Class, arguments: list[Held], named: dict[str, Held], by: Function | None = None
+    ) -> Held:
+        """`by` is the constructor, where the arguments need not choose it."""
         origins = NOWHERE.union(*(held[1] for held in (*arguments, *named.values())))
         held = (Instance(of), origins)
         known = [one for one in self.bases(of) if isinstance(one, Class)]
@@ -117,7 +130,10 @@ class Calling(Naming):
                 self.doubt(node, origins, f"uses {of.name}, which {quoted(one.wrapped_by)} may change")
             if one.initialiser:
                 self.enter(node, Closure(one.initialiser, receiver=held), [], {})
-        self._initialise(node, held, None, arguments, named)
+        if by and by.overloads:
+            self.enter(node, Closure(by, receiver=held), arguments, named)
+        else:
+            self._initialise(node, held, None, arguments, named)
         return held
 
     def _initialise(
@@ -127,7 +143,7 @@ class Calling(Naming):
         bases = self.bases(instance.of) if isinstance(instance.of, Class) else []
         for base in bases[bases.index(after) + 1 :] if after and after in bases else bases:
             if isinstance(base, Class) and base.constructor:
-                self.enter(node, Closure(base.constructor, receiver=held), arguments, named)
+                self._enter_overload(node, Closure(base.constructor, receiver=held), arguments, named)
             elif isinstance(base, Outside) and self.semantics.is_error(base):
                 error = self.invoke(node, (base, NOWHERE), arguments, named)[0]
                 if isinstance(error, Instance):
@@ -160,10 +176,29 @@ class Calling(Naming):
             if not self._bind(function.parameters, arguments, dict(named)):
                 self.frame = outer
                 return self.doubt(node, origins)
-            return self._run(function, origins)
+            cells = self._take_in(node, function) if function.converts else {}
+            try:
+                return self._run(function, origins)
+            finally:
+                for name, cell in cells.items():
+                    cell.value = self.frame.names.values[name][0]
         finally:
             self.frame, self.statement = outer, statement
             self._nesting -= 1
+
+    def _take_in(self, node: Node, function: Function) -> dict[str, Cell]:
+        """Gives each argument its parameter's type. Returns those that the caller reads afterwards."""
+        values, cells = self.frame.names.values, {}
+        for parameter in function.parameters:
+            value, origins = values[parameter.name]
+            if isinstance(value, Cell):
+                cells[parameter.name], value = value, value.value
+            if parameter.passing != "rest":
+                values[parameter.name] = self.converted(node, (value, origins), parameter.type)
+            elif len(value) == 1 and not self.origin_of(parameter) and not self.fits(value[0], parameter.type):
+                # One argument may be the whole collection.
+                values[parameter.name] = (value[0] if type(value[0]) is list else UNKNOWN), origins
+        return cells
 
     def may_enter(self, function: Function) -> bool:
         return function is self.subject or not (function.is_abstract or self.is_wrapped(function))
@@ -202,6 +237,8 @@ class Calling(Naming):
         if function.is_generator:
             items = self.frame.yielded
             return Stream([value for value, _ in items]), origins.union(*(one for _, one in items))
+        if function.converts:
+            held = self.converted(Node(line=function.line), held, function.result)
         if function.is_async and not isinstance(held[0], Settled):
             return Settled(held[0]), held[1]
         return held
@@ -212,7 +249,8 @@ class Calling(Naming):
         for parameter in parameters:
             held: Held | None = None
             if parameter.passing == "rest":
-                held, rest = self._gathered(parameter, tuple if is_strict else list, rest), []
+                shape = tuple if is_strict and not self.frame.function.converts else list
+                held, rest = self._gathered(parameter, shape, rest), []
             elif parameter.passing == "named rest":
                 held, named = (
                     self._gathered(parameter, dict, [((name, one[0]), one[1]) for name, one in named.items()]),

@@ -1,6 +1,6 @@
 """Works out expressions, and notes each decision that an input had a part in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -10,11 +10,12 @@ from whichtests.cases.following.state import NOT_KNOWN, Names, Placeholder, TooL
 from whichtests.cases.following.trace import NOWHERE, Decision, Held
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.code import Node
-from whichtests.model.behaviours.definitions import Class
+from whichtests.model.behaviours.definitions import Class, Function, Type
 from whichtests.model.behaviours.values import (
     INERT,
     UNDEFINED,
     UNKNOWN,
+    Cell,
     Closure,
     Settled,
     Stream,
@@ -163,17 +164,31 @@ class Evaluating(Calling):
     def _call(self, node: code.Call) -> Held:
         if isinstance(node.callee, code.Member):
             owner = self.evaluate(node.callee.owner)
-            callee = owner if isinstance(owner[0], Unknown) else self.get(node.callee, owner, node.callee.name)
+            if found := self.extension(owner[0], node.callee.name):
+                return self._call_with(node, NOT_KNOWN, found, [owner])
+            is_unknown = isinstance(owner[0], Unknown)
+            callee = owner if is_unknown else self.get(node.callee, owner, node.callee.name, is_called=True)
             if isinstance(closure := callee[0], Closure) and isinstance(owner[0], dict) and closure.receiver is None:
                 callee = replace(closure, receiver=owner), callee[1]
             elif isinstance(callee[0], Unknown):
                 self.spoil([owner[0]])
         else:
             callee = self.evaluate(node.callee)
-        arguments, named, is_known = self.gather(node.arguments)
-        if not is_known or not all(isinstance(key, str) for (key, _), _ in named):
+        return self._call_with(node, callee, (), [])
+
+    def _call_with(self, node: code.Call, callee: Held, extensions: Sequence[Function], first: list[Held]) -> Held:
+        arguments, entries, is_known = self.gather(node.arguments)
+        arguments = first + arguments
+        if not is_known or not all(isinstance(key, str) for (key, _), _ in entries):
             return self.unknown_call(node, callee, arguments)
-        held = self.invoke(node, callee, arguments, {key: value for (key, _), value in named})
+        named = {key: value for (key, _), value in entries}
+        if extensions and (chosen := self.extension_for(extensions, arguments, named)):
+            callee = Closure(chosen), NOWHERE
+        held = self.invoke(node, callee, arguments, named)
+        given = (one.value if isinstance(one, code.Entry) else one for one in node.arguments)
+        cells = (value for value, _ in (*arguments, *named.values()) if isinstance(value, Cell))
+        for out, cell in zip((one for one in given if isinstance(one, code.Out)), cells, strict=False):
+            self.assign(out.target, (cell.value, held[1]), declares=out.declares)
         if isinstance(held[0], bool) and held[1] and not isinstance(callee[0], Closure):
             self.trace.decide(Decision(self.site(node), held[0], held[1], left=held))
         return held
@@ -213,6 +228,8 @@ class Evaluating(Calling):
             if isinstance(use.site.node, code.Spread)
         ]
         value, origins = self.collected(node, node.shape, items) if is_known else NOT_KNOWN
+        if node.stated:
+            value = self.converted(node, (value, origins), Type("other", name=node.stated))[0]
         return value, origins.union(*spread, *(held[1] for held in items))
 
     def _kept(self, node: Node, held: Held) -> object:
@@ -260,6 +277,16 @@ class Evaluating(Calling):
         self.assign(node.target, held, declares=node.declares)
         return held
 
+    def _after(self, node: code.After) -> Held:
+        statement = self.statement
+        self.run_body(node.steps)
+        self.statement = statement
+        return self.evaluate(node.value)
+
+    def _out(self, node: code.Out) -> Held:
+        value, origins = self.evaluate(node.target) if node.is_read else NOT_KNOWN
+        return Cell(value), origins
+
     def _unread(self, node: Node) -> Held:
         origins = self.forget([node])
         return self.doubt(node, origins, f"has {quoted(node.text) if node.text else 'syntax'} that is not followed")
@@ -267,7 +294,7 @@ class Evaluating(Calling):
     def forget(self, block: Iterable[Node], *, only_written: bool = False) -> Any:
         """Makes unknown what these nodes may have changed. Returns the inputs that they name."""
         origins, nodes = NOWHERE, list(code.walk(tuple(block)))
-        targets = [node.target for node in nodes if isinstance(node, code.Assign | code.ForEach)]
+        targets = [node.target for node in nodes if isinstance(node, code.Assign | code.ForEach | code.Out)]
         rebound = {name for target in targets for name in assigned_names(target)}
         owners = [
             node.callee.owner for node in nodes if isinstance(node, code.Call) and isinstance(node.callee, code.Member)
@@ -307,6 +334,8 @@ class Evaluating(Calling):
         code.Await: _await,
         code.Yield: _yield,
         code.Assign: _assign,
+        code.After: _after,
+        code.Out: _out,
     }
 
 

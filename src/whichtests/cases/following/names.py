@@ -134,7 +134,7 @@ class Naming(State):
         self.in_hand = node, origins | more
         return value
 
-    def get(self, node: Node, held: Held, name: str) -> Held:
+    def get(self, node: Node, held: Held, name: str, *, is_called: bool = False) -> Held:
         owner, origins = held
         if isinstance(owner, Unknown):
             return self.doubt(node, origins) if isinstance(owner, Placeholder) else (UNKNOWN, origins)
@@ -154,7 +154,8 @@ class Naming(State):
                 return self.doubt(node, origins)
             if isinstance(owner, Inherited):
                 return self.doubt(node, origins)
-        part = self.ask_or_doubt(node, f".{name}", [held], lambda: self.semantics.member(owner, name, self))
+        find = self.semantics.method if is_called else self.semantics.member
+        part = self.ask_or_doubt(node, f".{name}", [held], lambda: find(owner, name, self))
         is_key = isinstance(owner, dict) and (name in owner or part[0] is self.semantics.nothing)
         return (
             self.part_of(held, name, part) if is_key or name in getattr(owner, "__dict__", ()) else self.unspoiled(part)
@@ -202,7 +203,8 @@ class Naming(State):
             elif any(target is value for value in self.shared.constants.values()):
                 self.doubt(node, held[1], "changes an object that all callers share")
             else:
-                target.fields[name], target.origins[name] = held
+                stated = next((one.field_types[name] for one in known if name in one.field_types), None)
+                target.fields[name], target.origins[name] = self.converted(node, held, stated) if stated else held
         elif isinstance(target, Class | Namespace | Outside):
             self.doubt(node, held[1], "changes state that all callers share")
         elif target is not INERT and not isinstance(target, Closure):

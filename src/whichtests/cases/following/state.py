@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from whichtests.cases.following.trace import NOWHERE, Decision, Doubt, Held, Mishap, Origins, Place, Site, Trace
 from whichtests.model.behaviours.code import Block, Call, Node
-from whichtests.model.behaviours.definitions import Class, Function
+from whichtests.model.behaviours.definitions import Class, Function, Type
 from whichtests.model.behaviours.semantics import Context, Program
 from whichtests.model.behaviours.values import (
     UNDEFINED,
     UNKNOWN,
+    Cell,
     Instance,
     Opaque,
     Outside,
@@ -113,6 +114,9 @@ class State(Context, ABC):
     @abstractmethod
     def invoke(self, node: Node, callee: Held, arguments: list[Held], named: dict[str, Held]) -> Held: ...
 
+    @abstractmethod
+    def converted(self, node: Node, held: Held, stated: Type) -> Held: ...
+
     def site(self, node: Node) -> Site:
         frame = self.frame
         return Site(node, frame.function, frame.anchor if frame.depth else node.line, frame.is_near)
@@ -170,13 +174,15 @@ class State(Context, ABC):
             self.doubt(node, origins)
         return UNKNOWN, origins
 
-    def warn(self, reason: str) -> None:
-        self.trace.warnings.append(self.mishap(*self.in_hand, reason))
+    def warn(self, reason: str, *, looks_ordinary: bool = False) -> None:
+        self.trace.warnings.append(self.mishap(*self.in_hand, reason)._replace(looks_ordinary=looks_ordinary))
 
     def spoil(self, values: Iterable[Value]) -> None:
         """Code that we cannot follow has had these, and may have changed them."""
         for value in values:
-            if isinstance(value, Instance):
+            if isinstance(value, Cell):
+                value.value = UNKNOWN
+            elif isinstance(value, Instance):
                 value.fields |= {name: UNKNOWN for name, one in value.fields.items() if one is None or _may_change(one)}
             elif _may_change(value):
                 self.spoiled[id(value)] = value

@@ -245,7 +245,7 @@ class Follower(Evaluating):
 
     def _with(self, node: code.With) -> Exit | None:
         value, origins = self.evaluate(node.resource)
-        if value is not INERT:
+        if value is not INERT and not node.locks:
             is_doubted = value is UNKNOWN and self.trace.doubts and not isinstance(value, Placeholder)
             value = (
                 UNKNOWN if is_doubted else self.doubt(node.resource, origins, f"enters {quoted(node.resource.text)}")[0]

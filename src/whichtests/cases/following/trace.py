@@ -72,6 +72,8 @@ class Mishap(NamedTuple):
     """Nothing unknown had touched its inputs before."""
     is_void: bool = False
     """An operand was null or empty."""
+    looks_ordinary: bool = False
+    """Nothing in its result shows that it went wrong."""
 
 
 @dataclass

@@ -3,11 +3,12 @@
 from whichtests.cases.following.attempt import Building
 from whichtests.model.behaviours.code import Imported
 from whichtests.model.behaviours.definitions import UNSTATED, Alias, Class, Field, Type, Variable
-from whichtests.model.behaviours.recipes import Callback, Construction, Made, Recipe, Reference
+from whichtests.model.behaviours.recipes import Callback, Construction, Made, Marker, Recipe, Reference, Unbuildable
 from whichtests.model.behaviours.values import UNDEFINED, Namespace
 
 NUMBERS = ("int", "float", "number")
 _MAX_HOPS = 12
+_ITEMS_CHECKED = 8
 
 
 class Types:
@@ -45,7 +46,7 @@ class Types:
         return alias.type._replace(fields=tuple((fields | {field.name: field for field in alias.type.fields}).values()))
 
     def _definition(self, path: str, name: str) -> Alias | Class | None:
-        program, (first, *rest) = self._names.program, name.split(".")
+        program, (first, *rest) = self._names.program, name.partition("<")[0].split(".")
         module = program.module(path)
         found: object = module and (module.types.get(first) or module.definitions.get(first))
         found = found or program.starred(path, first)
@@ -53,9 +54,12 @@ class Types:
             rest = [*found.value.steps, *rest]
             found = program.imported(path, found.value.specifier)
         for step in rest:
-            if not isinstance(found, Namespace):
+            if isinstance(found, Class) and (holder := program.module(found.path)):
+                found = holder.definitions.get(f"{found.name}.{step}")
+            elif isinstance(found, Namespace):
+                found = program.exported_type(found.path, step) or program.exported(found.path, step)
+            else:
                 return None
-            found = program.exported_type(found.path, step) or program.exported(found.path, step)
         return found if isinstance(found, Alias | Class) else None
 
     def admits(self, type_: Type, recipe: Recipe) -> bool:
@@ -65,6 +69,28 @@ class Types:
             return self.admits(self.part(type_, recipe, None), recipe.result)
         ends = {0, len(recipe) - 1} if isinstance(recipe, list | tuple) and recipe else ()
         return all(self.admits(self.part(type_, recipe, index), recipe[index]) for index in ends)
+
+    def compiles(self, type_: Type, recipe: Recipe) -> bool:
+        """In a language that checks types. That it lets null through does not make null one of a type's values."""
+        return isinstance(recipe, Unbuildable) or any(self._takes(member, recipe) for member in self.members(type_))
+
+    def _takes(self, member: Type | Class, recipe: Recipe) -> bool:
+        if isinstance(member, Class):
+            if isinstance(recipe, Construction):
+                return member in self._names.bases(recipe.of)
+            return not (member.is_value or member.enumerates) if recipe is None else _fits(member, recipe)
+        if not (recipe is None or _fits(member, recipe)) or not self._names.semantics.takes(member, recipe):
+            return False
+        content, inner = recipe.content if isinstance(recipe, Made) else recipe, member.arguments or (UNSTATED,)
+        if isinstance(content, tuple) or (member.kind == "tuple" and content is not None):
+            is_alike = member.kind == "tuple" and isinstance(content, tuple) and len(content) == len(inner)
+            return is_alike and all(map(self.compiles, inner, content))
+        if isinstance(content, dict):
+            return all(self.compiles(inner[0], key) and self.compiles(inner[-1], content[key]) for key in content)
+        if isinstance(content, Callback):
+            return content.result is Marker.ITS_ARGUMENT or self.compiles(inner[0], content.result)
+        items = [*content[:_ITEMS_CHECKED], *content[-1:]] if isinstance(content, list) else []
+        return all(self.compiles(inner[-1], item) for item in items)
 
     def part(self, type_: Type, recipe: Recipe, key: object) -> Type:
         """The type of what a value of this type has under a key."""

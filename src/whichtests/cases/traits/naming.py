@@ -45,6 +45,8 @@ class Names:
         if isinstance(node, code.Imported):
             path = (step for step in node.steps if step != "default")
             return ".".join((node.specifier.removeprefix(self._scheme), *path))
+        if isinstance(node, code.Member) and node.owner_type:
+            return f"{node.owner_type}.{node.name}"
         if isinstance(node, code.Member):
             return (owner := self.outside(node.owner, steps - 1, in_module=in_module)) and f"{owner}.{node.name}"
         if isinstance(node, code.Chain | code.Present | code.Await):

@@ -72,7 +72,7 @@ def concurrency_in(function: Function, nodes: Sequence[Node], names: Names, know
     for node in nodes:
         if isinstance(node, code.Await):
             yield Concurrency("await", node.line, node.text)
-        elif isinstance(node, code.With) and is_lock(node.resource, names, known):
+        elif isinstance(node, code.With) and (node.locks or is_lock(node.resource, names, known)):
             yield Concurrency("lock", node.line, node.resource.text)
         elif isinstance(node, code.Call):
             if kind := kind_among(names.outside(node.callee), known.concurrency):

@@ -43,6 +43,8 @@ class Super(Node):
 class Member(Node):
     owner: Node
     name: str
+    owner_type: str = ""
+    """The last word of the type that the source states for the owner, if it does."""
 
 
 class Index(Node):
@@ -125,6 +127,8 @@ class Collection(Node):
     shape: Shape
     items: tuple[Node, ...] = ()
     """Of a map, each an `Entry` or a `Spread`."""
+    stated: str = ""
+    """The spelling of its type, where that decides what it can do."""
 
 
 class Comprehension(Node):
@@ -172,6 +176,22 @@ class Assign(Node):
     value: Node
     declares: bool = False
     """The names belong to the innermost scope. Otherwise they are those that are visible, or else the module's."""
+
+
+class After(Node):
+    """Statements within an expression. They run in the scope at hand, and none of them returns."""
+
+    steps: Block
+    value: Node
+
+
+class Out(Node):
+    """An argument that the callee assigns to. It is given as a `Cell`."""
+
+    target: Node
+    declares: bool = False
+    is_read: bool = False
+    """The callee also sees what it held."""
 
 
 class Unread(Node):
@@ -248,6 +268,8 @@ class With(Node):
     resource: Node
     target: Node | None
     body: Block
+    locks: bool = False
+    """It only holds the resource's lock."""
 
 
 def children(node: Node) -> Iterator[Node]:

@@ -55,6 +55,8 @@ class Parameter(NamedTuple):
     """The type of a rest is that of one item."""
     pattern: Node | None = None
     """The `Unpack` that takes it apart."""
+    writes_back: Literal["", "out", "ref"] = ""
+    """The caller sees what is assigned to it. An `out` is no input, so it has a default."""
 
 
 class Route(NamedTuple):
@@ -98,6 +100,19 @@ class Function:
     """It returns markup, as a component of a user interface does."""
     fixture: str = ""
     """The name by which tests ask for its result."""
+    overloads: "Sequence[Function]" = ()
+    """Those of its class among which a call of its name chooses. Empty in a language without overloads."""
+    converts: bool = False
+    """Its arguments and its result are converted to their stated types."""
+    extends: bool = False
+    """It can be called as a method of its first argument."""
+    is_implied: bool = False
+    """A constructor that the source does not spell. Its parameters are members that are set on the new instance."""
+
+    @cached_property
+    def signature(self) -> tuple[str, ...]:
+        """What tells it from its overloads."""
+        return tuple(f"{one.writes_back} {one.type.name}".strip() for one in self.parameters) if self.overloads else ()
 
     @cached_property
     def body(self) -> Block:
@@ -132,8 +147,6 @@ class Class:
     """An enumeration's members too."""
     initialiser: Function | None = None
     """Gives a new instance its fields, before the constructor runs."""
-    field_types: dict[str, Type] = field(default_factory=dict)
-    """Where what is stored in a field is converted to its type."""
     private_fields: frozenset[str] = frozenset()
     """Beyond those that start with `_` or `#`."""
     enumerates: Literal["", "members", "values", "both"] = ""
@@ -147,6 +160,10 @@ class Class:
     """Its instances are equal where their fields are."""
     wrapped_by: str = ""
     """A decorator, metaclass or hook that may change what its instances do."""
+    field_types: dict[str, Type] = field(default_factory=dict)
+    """Of the fields and properties whose values are converted to them."""
+    is_partial: bool = False
+    """Other files may hold more of it."""
 
 
 @dataclass(eq=False, kw_only=True)

@@ -16,11 +16,14 @@ class Made:
     """A value of the language's library, from plain content.
 
     `set` holds a list; `keyed` and `object` a mapping; `bytes` and `path` text; `decimal` and `bigint` a number; `date`
-    the days since 1970; `datetime` the seconds since then, in UTC; `duration` seconds. `object` has its keys as
-    members.
+    the days since 1970; `datetime` the seconds since then, in UTC; `duration` seconds; `char` its code. `object`
+    has its keys as members.
     """
 
-    kind: Literal["set", "keyed", "object", "bytes", "path", "decimal", "bigint", "date", "datetime", "duration"]
+    kind: (
+        Literal["set", "keyed", "object", "char", "bytes", "path"]
+        | Literal["decimal", "bigint", "date", "datetime", "duration"]
+    )
     content: Recipe
 
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from whichtests.model.behaviours.code import Shape
-from whichtests.model.behaviours.definitions import Alias, Class, Definition, Function, Kind, Module, Parameter
-from whichtests.model.behaviours.recipes import Made, Recipe
-from whichtests.model.behaviours.values import Method, Namespace, Outside, Value
+from whichtests.model.behaviours.definitions import Alias, Class, Definition, Function, Kind, Module, Parameter, Type
+from whichtests.model.behaviours.recipes import Made, Recipe, Unbuildable
+from whichtests.model.behaviours.values import UNKNOWN, Method, Namespace, Outside, Value
 from whichtests.model.facts import Facts
 
 
@@ -47,8 +47,8 @@ class Context(Protocol):
     def lineage(self, of: Class | Outside) -> Sequence[Class | Outside]:
         """The class and all its bases, as far as the first outside ones. Raises `UnknowableError` if one is unknown."""
 
-    def warn(self, reason: str) -> None:
-        """The operation went wrong without raising: `gives NaN`."""
+    def warn(self, reason: str, *, looks_ordinary: bool = False) -> None:
+        """The operation went wrong without raising: `gives NaN`. With `looks_ordinary` its result does not show it."""
 
 
 class Semantics(Protocol):
@@ -58,6 +58,8 @@ class Semantics(Protocol):
     """What a function gives that returns nothing."""
     checks_arguments: bool
     """Whether a call with too few or too many fails. If not, a default also replaces `nothing`."""
+    checks_types: bool = False
+    """Whether a compiler refuses an argument that is not of its parameter's type."""
 
     def truth(self, value: Value, context: Context) -> bool: ...
 
@@ -69,6 +71,10 @@ class Semantics(Protocol):
 
     def member(self, owner: Value, name: str, context: Context) -> Value:
         """Of anything but a class or module of the project. Of an `Instance`, only what its own classes lack."""
+
+    def method(self, owner: Value, name: str, context: Context) -> Value:
+        """The same, of a member that is about to be called."""
+        return self.member(owner, name, context)
 
     def index(self, owner: Value, key: Value, context: Context) -> Value: ...
 
@@ -91,6 +97,18 @@ class Semantics(Protocol):
     ) -> Value:
         """Of anything but the project's functions and classes, and of an enumeration's class."""
 
+    def conform(self, value: Value, type_: Type, context: Context) -> Value:
+        """What a value becomes in a place of this type."""
+        return value
+
+    def takes(self, type_: Type, recipe: Recipe) -> bool:
+        """With `checks_types`: whether null, or a value of the type's kind, compiles. Its items are asked for apart."""
+        return True
+
+    def stand_in(self, recipe: Unbuildable) -> Value:
+        """The harmless value that a test passes for one of the library's types, such as a logger that is silent."""
+        return UNKNOWN
+
     def is_error(self, of: Outside, base: Outside | None = None) -> bool:
         """Whether it is a class of errors, and with `base` one that is or extends that."""
 
@@ -108,6 +126,10 @@ class Semantics(Protocol):
 
     def probes(self, operation: str, operands: Sequence[Value]) -> Iterable[Probe]:
         """`operation` is an operator, an outside function's name, `.member`, or `index`."""
+
+    def edges_of(self, type_: Type) -> Sequence[Probe] | None:
+        """The telling values of a type. None where they are those that most languages share."""
+        return None
 
     def implied_kind(self, operation: str, operand: int) -> Kind | None:
         """What the operation suggests that an operand without a type is. `.upper` suggests text."""
@@ -137,6 +159,9 @@ class Program(Protocol):
 
     def starred(self, path: str, name: str) -> Definition | Namespace | Outside | None:
         """A name that the file neither defines nor imports by name. `Outside` if it is the language's own."""
+
+    def extensions(self, path: str, name: str) -> Sequence[Function]:
+        """The functions that this file can call as methods of their first argument."""
 
     def exported_type(self, module: str, name: str) -> Alias | None: ...
 

@@ -51,3 +51,5 @@ class Tooling(NamedTuple):
     """An outside call's failure comes through its promise, and so passes a handler unless it is awaited."""
     mutation: Callable[[str, Sequence[str], Sequence[str], Collection[str]], SetUp | None]
     """From the runner, the source files, their test files, and all the repository's files."""
+    stubbers: tuple[str, ...] = ()
+    """Libraries that take the place of `stubs` in a project that has one."""

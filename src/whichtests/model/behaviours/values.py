@@ -90,6 +90,13 @@ class Stub(Opaque):
 
 
 @dataclass(eq=False, repr=False)
+class Cell(Opaque):
+    """Where a callee leaves what it assigns to an argument."""
+
+    value: Value = UNKNOWN
+
+
+@dataclass(eq=False, repr=False)
 class Method(Opaque):
     """A member of one of the language's own values, waiting to be called."""
 

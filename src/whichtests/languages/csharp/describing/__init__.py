@@ -1,0 +1,1 @@
+"""C# as behaviours. `module.py` states what the forms mean."""

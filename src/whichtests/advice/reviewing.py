@@ -1,6 +1,7 @@
 """Audits the test suites of a repository."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from whichtests.advice.coverage import Coverage
 from whichtests.advice.coverage_sources import Sources, sort_sources
@@ -16,6 +17,7 @@ from whichtests.graph.world import World
 from whichtests.index.index import Index
 from whichtests.languages.table import is_code, language_of
 from whichtests.model.facts import EXAMPLES, ON_RUN, Kind, Trait
+from whichtests.model.namespaces import Mark
 from whichtests.model.results import CaseResult
 from whichtests.project import Project
 from whichtests.review.auditing import audit
@@ -63,7 +65,15 @@ class _Reviewer:
         return audit(projects, world.tree, settings, silencer, baseline, self._warnings)
 
     def _domain_of(self, path: str) -> _Domain:
-        return self._coverage.package_of(path), language_of(path)
+        """Compiled tests live apart from what they test, so all the projects that they see count as one."""
+        return "" if path in self._built_for_tests else self._coverage.package_of(path), language_of(path)
+
+    @cached_property
+    def _built_for_tests(self) -> set[str]:
+        layout = self._world.layout
+        tested = [build for build in layout.builds if not layout.tests.isdisjoint(build.sources)]
+        seen = {path for build in tested for path in (build.path, *build.sees)}
+        return {path for build in layout.builds if build.path in seen for path in build.sources}
 
     def _sources(self) -> Sources:
         """A report that nobody named must not stop the review."""
@@ -143,6 +153,10 @@ class _Reviewer:
             return False
         if unshipped_folder(path) or any(part[0] == "_" and part[1:2] != "_" for part in path.split("/")):
             return False
+        if file.facts.unit:
+            types = {".".join(parts[:end]) for end in range(1, len(parts))}
+            open_types = {one.name for one in file.facts.unit.declared if one.marks & Mark.PUBLIC}
+            return bool(symbol.traits & Trait.PUBLIC) and types <= open_types
         is_a_script = ON_RUN in file.symbols and (parts == ["main"] or path not in self._files.imports.importers)
         if is_a_script:
             return False

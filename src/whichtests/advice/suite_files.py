@@ -36,6 +36,7 @@ class SuiteFiles:
             for test in suite.tests:
                 self._set_ups.setdefault(test, []).extend(files)
         sides = {*self._set_ups, *(path for files in self._set_ups.values() for path in files)}
+        sides.update(path for suite in world.layout.suites if suite.tests for path in suite.sources)
         sides.update(path for path in world.tree.files if is_on_test_side(path) and not has_generated_path(path))
         self.files = self._read(sorted(filter(is_code, sides)))
         self.helpers_of = cache(self._helpers_of)

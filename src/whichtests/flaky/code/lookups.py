@@ -12,4 +12,5 @@ class Lookups:
         self.imported = cache(program.imported)
         self.exported = cache(program.exported)
         self.starred = cache(program.starred)
+        self.extensions = cache(program.extensions)
         self.fixtures = cache(program.fixtures)

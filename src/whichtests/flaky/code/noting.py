@@ -30,7 +30,7 @@ _CONCURRENCY: dict[str | None, SignKind] = {"timer": "timer", "thread": "thread"
 _CHANGING_SQL = re.compile(r"\s*(insert|update|delete|create|drop|alter|replace|truncate)\s", re.I)
 _WRITING_MODE = re.compile(r"[wax][bt+x]*")
 _IDENTIFIERS = re.compile(r"uuid|guid|secrets|nanoid|urandom|crypto", re.I)
-_EMPTIERS = names("clear cache_clear mockClear mockReset removeAllListeners")
+_EMPTIERS = names("clear Clear cache_clear mockClear mockReset removeAllListeners")
 _BY_KEY = names("get set has pop setdefault delete __delitem__ getItem setItem removeItem")
 _NO_CONTACT = names("Promise.all Promise.allSettled")
 
@@ -102,6 +102,8 @@ class Notes:
                 self.sign("variable", place)
             elif (kind := kind_among(thing.outside, self.known.names)) in ("platform", "zone", "locale"):
                 self.sign(kind, place)
+            elif kind_among(thing.outside, self.contacts.values) == "clock":
+                self.sign("date", place)
 
     def call(self, callee: Thing, owner: Thing | None, method: str, given: Arguments, place: Place) -> Thing:
         """Of something that the project does not define. `method` is empty unless it is a member of `owner`."""
@@ -130,14 +132,20 @@ class Notes:
         """One reading of the clock less another is a duration, whatever the date."""
         if operator == "-" and [kind_among(one.outside, self.known.names) for one in parts] == ["date", "date"]:
             self.sign("stopwatch", place)
+        # Text with formatted values in it is an operation too.
+        for kind in self._spelled(place):
+            self.sign(kind, place)
 
     def iterates(self, items: Thing) -> None:
         if items.unordered:
             self.sign("hash", items.unordered)
 
+    def _spelled(self, place: Place) -> Iterator[SignKind]:
+        return (kind for kind, pattern in self.known.spellings.items() if re.search(pattern, place.text))
+
     def _kinds(self, name: str, method: str, given: Arguments, place: Place) -> Iterator[SignKind]:
         yield from (kind for kind, listed in self.known.methods.items() if method in listed)
-        yield from (kind for kind, pattern in self.known.spellings.items() if re.search(pattern, place.text))
+        yield from self._spelled(place)
         if own := kind_among(name, self.known.names):
             yield own
         elif is_among(name, self.contacts.harmless) or name in _NO_CONTACT:
@@ -171,7 +179,7 @@ class Notes:
             return
         target, key = given[0], given.get(1, Thing()).text
         if target.text and not target.state:
-            prefix = f"{self.known.variables}." if name.endswith("Env") else ""
+            prefix = f"{self.known.variables}." if "Env" in name else ""
             self.write(self.outside(prefix + target.text).state, place, "replaces", renews=True)
         elif target.outside and target.state and not target.state.home:
             self.write(self.outside(f"{target.outside}.{key}").state, place, "replaces", renews=True)
@@ -200,7 +208,12 @@ class Notes:
         if is_library:
             path = given.get(0) if kind_among(name, self.contacts.calls) == "file" else None
         else:
-            is_of_paths = method in self.contacts.methods["file"] or method in ("exists", "open", "touch", "unlink")
+            is_of_paths = method in self.contacts.methods.get("file", ()) or method in (
+                "exists",
+                "open",
+                "touch",
+                "unlink",
+            )
             path = owner if is_of_paths else None
         if path is None or not path.tail or is_among(name, self.known.fresh_paths):
             return
@@ -241,4 +254,6 @@ def joined(parts: list[Thing]) -> Thing:
 
 
 def _copies(place: Place) -> bool:
-    return bool(re.search(r"\.(copy|slice|map|filter|concat|to[A-Z]\w+|split|keys|values|items|entries)\(", place.text))
+    return bool(
+        re.search(r"\.(copy|slice|map|filter|concat|[tT]o[A-Z]\w+|split|keys|values|items|entries)\(", place.text)
+    )

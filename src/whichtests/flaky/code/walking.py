@@ -74,6 +74,11 @@ class Walker:
                 return self._item(self.meaning(node.owner, frame), self.use(node.key, frame).text)
             case code.Chain() | code.Present() | code.Await() | code.Entry():
                 return self.meaning(node.value, frame)
+            case code.After():
+                self.run(node.steps, frame)
+                return self.meaning(node.value, frame)
+            case code.Out():
+                return self.meaning(node.target, frame)
             case code.Lambda():
                 return Thing(node.function, closure=frame)
             case code.Call():
@@ -274,6 +279,9 @@ class Walker:
         given: Arguments = {
             _key(one, position): self.meaning(one, frame) for position, one in enumerate(node.arguments)
         }
+        if owner and not callee.meaning and len(added := self._program.extensions(frame.path, method)) == 1:
+            shifted = {key + 1 if isinstance(key, int) else key: one for key, one in given.items()}
+            callee, given = Thing(added[0]), {0: owner, **shifted}
         if isinstance(callee.meaning, Function):
             self._notes.read(callee.state, place)
             return self.call(callee, callee.meaning, given, frame.depth)

@@ -11,10 +11,10 @@ from tree_sitter import Node
 from whichtests.languages import audits
 from whichtests.languages.audits import Verdict, text_of
 from whichtests.languages.csharp.auditing.chains import Chain, Link, bare
+from whichtests.languages.csharp.describing.reading import FUNCTIONS
 from whichtests.languages.parsing import code_children
 from whichtests.languages.vocabulary import names
 
-FUNCTIONS = ("lambda_expression", "anonymous_method_expression", "local_function_statement")
 _RELATIONS = {
     **dict.fromkeys(names("Equal AreEqual Same AreSame EqualTo SameAs Be BeSameAs BeEquivalentTo"), "=="),
     **dict.fromkeys(names("True IsTrue BeTrue"), "true"),

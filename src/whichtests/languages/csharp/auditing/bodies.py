@@ -10,6 +10,8 @@ from whichtests.languages.audited_bodies import AuditedBody
 from whichtests.languages.audits import above, line_of, note_controls, note_touch, quote, text_of
 from whichtests.languages.csharp.auditing import assertions, habits
 from whichtests.languages.csharp.auditing.chains import CHAINS, Chain, Link, bare, last_word
+from whichtests.languages.csharp.contacts import CONTACTS
+from whichtests.languages.csharp.describing.reading import FUNCTIONS
 from whichtests.languages.parsing import code_children
 from whichtests.model.audits import AssertionKind, Holder, Unit, Use, Write
 
@@ -60,7 +62,7 @@ class Body(AuditedBody):
         return kind != "error" and not is_remembered and assertions.is_swallowed(assertion, self._top)
 
     def _is_nested(self, node: Node) -> bool:
-        functions = (outer for outer in above(node, self._top) if outer.type in assertions.FUNCTIONS)
+        functions = (outer for outer in above(node, self._top) if outer.type in FUNCTIONS)
         calls = (next((one for one in above(inner, self._top) if one.type in CHAINS), None) for inner in functions)
         return any(not call or Chain(call).words[-1] not in _RUNS_AT_ONCE for call in calls)
 
@@ -146,7 +148,7 @@ class Body(AuditedBody):
         is_dropped = last.is_called and node.parent is not None and node.parent.type == "expression_statement"
         stubs = any(link.is_called and habits.STUBS.fullmatch(link.word) for link in chain.links[1:])
         is_about_a_mock = stubs or (verdict is not None and verdict[0] == "mock")
-        if is_dropped and last.word in habits.CHANGERS and len(chain.links) > 1 and not is_about_a_mock:
+        if is_dropped and last.word in CONTACTS.mutators and len(chain.links) > 1 and not is_about_a_mock:
             self._write(chain, node, sets=last.word == "Clear")
         self._asserting += verdict is not None
         self._stubbing += is_about_a_mock

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from whichtests.languages.audits import text_of, values_given
+from whichtests.languages.csharp.describing import reading
 from whichtests.languages.parsing import code_children
 
 CHAINS = (
@@ -82,8 +83,7 @@ def bare(node: Node) -> Node:
 
 
 def last_word(name: Node | None) -> str:
-    """`List`, of `System.Collections.Generic.List<int>?`."""
-    return text_of(name).partition("<")[0].rpartition(".")[2].rstrip("?")
+    return reading.last_word(text_of(name))
 
 
 def first_type_argument(name: Node) -> str:

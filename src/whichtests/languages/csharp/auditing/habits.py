@@ -37,5 +37,4 @@ PROCESS_CHANGES = re.compile(
 OF_THE_PROCESS = names("Environment CultureInfo Console ServicePointManager")
 OF_THE_TEST = re.compile(r"\.Current(UI)?Culture$|^Activity\.Current$")
 """These flow with the execution context, which each test gets afresh."""
-CHANGERS = names("Add AddRange TryAdd Insert Remove RemoveAt RemoveAll Clear Push Pop Enqueue Dequeue")
 REFLECTS = names("GetMethod GetField GetProperty InvokeMember")

@@ -11,6 +11,8 @@ from whichtests.languages.audits import line_of, note_controls, note_touch, quot
 from whichtests.languages.csharp.auditing import habits
 from whichtests.languages.csharp.auditing.bodies import Body, Surroundings
 from whichtests.languages.csharp.auditing.chains import first_type_argument, last_word
+from whichtests.languages.csharp.describing import reading
+from whichtests.languages.csharp.spelling import modifiers
 from whichtests.languages.csharp.syntax import first_version
 from whichtests.languages.dotnet.known import TEST_ATTRIBUTE
 from whichtests.languages.parsing import code_children
@@ -72,12 +74,16 @@ class _Reader:
             methods=outer_methods | {text_of(one.child_by_field_name("name")) for one in methods},
             members=frozenset(name for name, _ in fields),
             values={name: _value_of(one) for name, one in fields},
-            inherits=bool(outer) or _has(node, "partial") or any(not re.match(r"I[A-Z]", one) for one in group.calls),
+            inherits=bool(outer)
+            or "partial" in modifiers(node)
+            or any(not re.match(r"I[A-Z]", one) for one in group.calls),
             is_nunit=self._is_nunit,
         )
         has_tests = any(map(_is_test, methods))
         is_a_fixture = not has_tests and any(map(_FIXTURE.fullmatch, (group.name, *group.calls)))
-        holds_hooks = has_tests or _has(node, "abstract") or bool(re.search(r"Tests?(Base)?$|^TestBase", group.name))
+        holds_hooks = (
+            has_tests or "abstract" in modifiers(node) or bool(re.search(r"Tests?(Base)?$|^TestBase", group.name))
+        )
         # NUnit runs all the tests of a class on one instance.
         has_one_instance = self._is_nunit and "InstancePerTestCase" not in self._text
         group.variables = [name for name, one in fields if has_one_instance or _is_static(one)]
@@ -105,7 +111,7 @@ class _Reader:
     def _method(self, unit: Unit, node: Node, around: Surroundings) -> None:
         listed, attributes = node.child_by_field_name("parameters"), _attributes(node)
         body = node.child_by_field_name("body")
-        unit.is_async = _has(node, "async")
+        unit.is_async = "async" in modifiers(node)
         if body is None:
             return
         reader = Body(unit, body, around)
@@ -117,7 +123,7 @@ class _Reader:
         elif unit.kind != "helper":
             audits.measure(unit, body, "", _FEWEST_HOOK_LINES)
             is_a_constructor = node.type == "constructor_declaration"
-            is_once = is_a_constructor and (self._is_nunit or _has(node, "static"))
+            is_once = is_a_constructor and (self._is_nunit or "static" in modifiers(node))
             unit.is_shared = is_once or unit.kind == "fixture" or not habits.ONCE.isdisjoint(attributes)
             is_last = unit.name in habits.DISPOSERS or not habits.TEARDOWNS.isdisjoint(attributes)
             unit.teardown = unit.line if is_last else 0
@@ -158,7 +164,9 @@ class _Reader:
     def _note_unread_fields(self, group: int, node: Node) -> None:
         """A private field that a hook fills, and that only its declaration mentions besides, is an unused fixture."""
         units = self._found.units
-        hooks = [one for one in units[group:] if one.kind == "hook" and not one.teardown and not _has(node, "partial")]
+        hooks = [
+            one for one in units[group:] if one.kind == "hook" and not one.teardown and "partial" not in modifiers(node)
+        ]
         for write in (write for hook in hooks for write in hook.writes if write.text.startswith(f"{write.name} = ")):
             if self._mentions[write.name] == 2 and write.name in self._found.own_privates and write.name[0] == "_":
                 units.append(Unit("fixture", write.name, write.line, write.line, group))
@@ -181,14 +189,9 @@ def _types_in(node: Node) -> Iterator[Node]:
 
 def _attributes(node: Node) -> Attributes:
     found: dict[str, list[Node]] = {}
-    for listed in (one for one in node.named_children if one.type == "attribute_list"):
-        for one in (one for one in listed.named_children if one.type == "attribute"):
-            found.setdefault(last_word(one.child_by_field_name("name")).removesuffix("Attribute"), []).append(one)
+    for one in reading.attributes(node):
+        found.setdefault(one.name, []).append(one.node)
     return found
-
-
-def _has(node: Node, modifier: str) -> bool:
-    return any(one.type == "modifier" and text_of(one) == modifier for one in node.named_children)
 
 
 def _is_test(method: Node) -> bool:
@@ -214,7 +217,7 @@ def _fields(member: Node) -> Iterator[tuple[str, Node]]:
 
 def _is_static(field: Node) -> bool:
     holder = field.parent and field.parent.parent if field.type == "variable_declarator" else field
-    return holder is not None and _has(holder, "static")
+    return holder is not None and "static" in modifiers(holder)
 
 
 def _value_of(field: Node) -> str:

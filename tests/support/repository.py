@@ -12,7 +12,7 @@ Files = Mapping[str, str | bytes | None]
 
 _FOREIGN = (
     *("GIT_", "CI_", "GITHUB_", "GITLAB_", "BITBUCKET_", "BUILDKITE", "CIRCLECI", "TRAVIS", "JENKINS_"),
-    *("CHANGE_TARGET", "TF_BUILD", "SYSTEM_PULLREQUEST_", "TEAMCITY_", "WHICHTESTS_"),
+    *("CHANGE_TARGET", "TF_BUILD", "SYSTEM_PULLREQUEST_", "TEAMCITY_", "WHICHTESTS_", "PRE_COMMIT"),
 )
 _OWN = {
     "GIT_CONFIG_GLOBAL": os.devnull,

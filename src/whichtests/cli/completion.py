@@ -1,5 +1,6 @@
 """The command `completion`, and what the shell is offered for a command's arguments."""
 
+from copy import copy
 from pathlib import Path
 
 import click
@@ -30,12 +31,15 @@ class _Revision(click.types.StringParamType):
         return [CompletionItem(name) for name in ("HEAD", *refs) if name.startswith(incomplete)]
 
 
-def teach(command: click.Command) -> None:
-    """Our paths are plain text to click, since they may be globs, `FILE::NAME` or deleted files."""
+def for_completing(command: click.Command) -> click.Command:
+    """A copy that knows its paths. To click they are text, since they may be globs, `FILE::NAME` or deleted files."""
+    command = copy(command)
+    command.params = [copy(param) for param in command.params]
     for param in command.params:
         if param.metavar == "REV":
             param.type = _Revision()
         elif param.type is click.STRING and (isinstance(param, click.Argument) or param.metavar in ("FILE", "A,B")):
             param.type = click.Path()
-    for inner in command.commands.values() if isinstance(command, click.Group) else ():
-        teach(inner)
+    if isinstance(command, click.Group):
+        command.commands = {name: for_completing(inner) for name, inner in command.commands.items()}
+    return command

@@ -15,7 +15,8 @@ from whichtests.views import history as views
 
 class _ShowingByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_own = bool(args) and args[0] in (*self.commands, "--help", "-h")
+        # A shell that completes the first word is offered the commands.
+        is_own = args[0] in (*self.commands, "--help", "-h") if args else ctx.resilient_parsing
         return super().parse_args(ctx, args if is_own else ["show", *args])
 
 

@@ -17,6 +17,8 @@ class Builds:
         self._evidence = evidence
         self._builds = {build.path: build for build in evidence.new.layout.builds if build.path}
         self._former = {build.path: build for build in evidence.old.layout.builds if build.path}
+        self._regrouping: set[str] = set()
+        """The files that change which sources an application has, or their order."""
 
     @cached_property
     def tests(self) -> set[str]:
@@ -50,7 +52,7 @@ class Builds:
         )
 
     def configures_application(self, path: str) -> bool:
-        return any(
+        return path in self._regrouping or any(
             build.settings.get(path) != self._former.get(build.path, build).settings.get(path)
             for build in self._builds.values()
             if not build.is_test
@@ -88,9 +90,10 @@ class Builds:
             reason = f"{cause} changes the order of compilation"
         else:
             return
+        self._regrouping.update(() if build.is_test else [cause])
+        picks.notes[cause] = "changes which files are compiled, or their order"
         for suite in self._suites_on({build.path}):
             picks.add_suite(suite, reason, cause=cause)
-            picks.notes[cause] = "changes which files are compiled, or their order"
 
     def _changed_tools(self, with_new_code: Collection[str]) -> Iterator[tuple[str, str]]:
         for tool in sorted({tool for build in self._builds.values() for tool in build.tools}):

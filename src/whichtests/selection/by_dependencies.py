@@ -57,7 +57,8 @@ class Bumps:
                 " and others" if unmatched[_SHOWN:] else ""
             )
             reason = f"moves {named}, which could not be matched to an import"
-            picks.add_files(self._packages.tests_for(change.folder), SHOULD, f"{path} {reason}", cause=path)
+            tests = self._packages.tests_for(change.folder) - self._packages.builds.tests
+            picks.add_files(tests, SHOULD, f"{path} {reason}", cause=path)
             picks.unknowns.append(
                 Notice(path, f"{reason}, so it selects all tests of {change.folder or 'the repository'}")
             )

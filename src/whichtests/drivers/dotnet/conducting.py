@@ -1,11 +1,12 @@
 """Runs one test project, and tells of its results as a hook would. It is started as a program, with a task's file."""
 
+import re
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from tempfile import mkdtemp
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ _FAILED = 1
 _PLATFORM_FOUND_NO_TEST = 8
 _NO_CLASS = "Whichtests.NoSuchClass"
 _ABORTED = b"test run was aborted"
+# xUnit also logs each failing test as an error of the run.
+_ERROR_OF_THE_RUN = re.compile(rb'<RunInfo [^>]*outcome="Error"[^>]*>\s*<Text>(?!\[xUnit[^\n<]*\[FAIL\])')
 
 
 class _Attempt(NamedTuple):
@@ -33,6 +36,8 @@ class _Attempt(NamedTuple):
     results: dict[str, FileResult]
     is_reported: bool
     is_aborted: bool
+    has_errors: bool
+    """Beyond the tests that failed."""
 
 
 class Conductor:
@@ -75,24 +80,30 @@ class Conductor:
         # As a shell has it.
         status = status if status >= 0 else 128 - status
         parts: dict[str, list[FileResult]] = {}
-        is_aborted = False
-        for file in sorted(folder.rglob("*.trx")):
-            is_aborted = is_aborted or _ABORTED in file.read_bytes()
+        files = sorted(folder.rglob("*.trx"))
+        is_aborted = bool(status) and any(_ABORTED in file.read_bytes() for file in files)
+        has_errors = any(_ERROR_OF_THE_RUN.search(file.read_bytes()) for file in files)
+        for file in files:
             try:
-                for result in self._results_in(file):
+                for result in self._results_in(file, is_one_of_several=len(files) > 1):
                     parts.setdefault(result.test, []).append(result)
             except ReportError as error:
                 _say(str(error))
-                is_aborted = True
+                status, is_aborted = status or _FAILED, True
         results = {path: merged(listed) for path, listed in parts.items()}
-        return _Attempt(status or (_FAILED if is_aborted else 0), results, bool(reporting), is_aborted)
+        return _Attempt(status, results, bool(reporting), is_aborted, has_errors or is_aborted)
 
-    def _results_in(self, file: Path) -> Iterator[FileResult]:
+    def _results_in(self, file: Path, *, is_one_of_several: bool) -> Iterator[FileResult]:
         with file.open("rb") as stream:
             report = read_results(stream, file.name)
+        built = PureWindowsPath(report.sections[0].place.assembly if report.sections else "")
+        target = f"[{built.parent.name}] " if is_one_of_several and built.parent.name else ""
         for result in self._locator.files(report):
-            cases = tuple(replace(case, position=case.position + self._cases) for case in result.cases)
-            yield replace(result, cases=cases)
+            cases = (
+                replace(case, position=case.position + self._cases, message=case.message and target + case.message)
+                for case in result.cases
+            )
+            yield replace(result, cases=tuple(cases))
         self._cases += report.counts.tests
 
     def _with_retries(self, attempt: _Attempt) -> _Attempt:
@@ -109,14 +120,14 @@ class Conductor:
             for path in failed:
                 cases = [case for one in again if path in one.results for case in one.results[path].cases]
                 results[path] = _retried(results[path], cases)
-            attempt = attempt._replace(results=results, is_aborted=any(one.is_aborted for one in again))
+            attempt = attempt._replace(results=results, has_errors=any(one.has_errors for one in (attempt, *again)))
         return attempt
 
     def _is_excused(self, attempt: _Attempt) -> bool:
         """Whether tests that passed in the end, or that are in quarantine, explain all of a failing status."""
         cases = [(path, case) for path, result in attempt.results.items() for case in result.cases]
         failures = [(path, case) for path, case in cases if case.status == "failed"]
-        if not attempt.status or attempt.is_aborted or self.is_interrupted:
+        if not attempt.status or attempt.has_errors or self.is_interrupted:
             return False
         if not (failures or any(case.attempts > 1 for _, case in cases)):
             return False

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from whichtests.languages.dotnet.files import UNKNOWN, VARIES, is_open, pattern_of
-from whichtests.languages.dotnet.properties import Properties, Value, closing, combined
+from whichtests.languages.dotnet.properties import MAX_NESTING, Properties, Value, closing, combined
 from whichtests.model import paths
 from whichtests.model.suites import Notice
 
@@ -67,6 +67,8 @@ class _Parser:
         self._folder = folder
 
     def whole(self) -> Truth:
+        if self._pending.count("(") + self._pending.count("!") > MAX_NESTING:
+            raise ValueError(self._doubt)
         truth = self._any()
         if self._pending:
             raise ValueError(self._pending[-1])

@@ -12,6 +12,7 @@ from whichtests.languages.vocabulary import names
 from whichtests.model import paths
 from whichtests.model.suites import Notice
 
+MAX_NESTING = 50
 _MAX_OPTIONS = 32
 _MAX_LENGTH = 20_000
 _VARYING = re.compile(
@@ -34,7 +35,7 @@ _DEFAULTS = {
 }
 _HEAD = re.compile(r"\s*(\[[\w.]+\]::\w+|[\w-]+)\s*")
 _METHOD = re.compile(r"\s*\.(\w+)\s*")
-QUOTES = "'\"`"
+_QUOTES = "'\"`"
 
 
 class Value(NamedTuple):
@@ -68,7 +69,7 @@ def closing(text: str, start: int) -> int:
                 return at
         elif letter == "(" and (not is_quoted or text[at - 1] in "$@"):
             awaited.append(")")
-        elif letter in QUOTES and not is_quoted:
+        elif letter in _QUOTES and not is_quoted:
             awaited.append(letter)
     return len(text)
 
@@ -78,8 +79,8 @@ def _arguments(text: str) -> Iterator[str]:
     while text.strip() and at <= len(text):
         if at == len(text) or text[at] == ",":
             argument, start = text[start:at].strip(), at + 1
-            yield argument[1:-1] if argument.startswith(tuple(QUOTES)) else argument
-        elif text[at] in QUOTES or text[at] == "(":
+            yield argument[1:-1] if argument.startswith(tuple(_QUOTES)) else argument
+        elif text[at] in _QUOTES or text[at] == "(":
             at = closing(text, at)
         at += 1
 
@@ -122,7 +123,7 @@ class Properties:
 
     def _expression(self, text: str, file: str) -> Value:
         value, at = None, 0
-        while step := (_METHOD if value else _HEAD).match(text, at):
+        while text.count("$(") <= MAX_NESTING and (step := (_METHOD if value else _HEAD).match(text, at)):
             name, at = step[1].lower(), step.end()
             if value is None and "::" not in name:
                 value = self._look_up(name, file)

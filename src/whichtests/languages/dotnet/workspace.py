@@ -17,6 +17,7 @@ class Workspace:
         self.files = Files(tree)
         documents = Documents(self.files)
         self.projects = {path: read_project(documents, path) for path in tree.sorted_paths if path.endswith(PROJECTS)}
+        self.referenced = {path for project in self.projects.values() for path in project.references}
         self._link_by_name()
         folders = set(map(paths.parent, self.projects))
         compiled = {path for project in self.projects.values() for path in project.sources}

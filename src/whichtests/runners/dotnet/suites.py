@@ -16,6 +16,7 @@ from whichtests.runners.data import digest, table
 from whichtests.runners.dotnet.commands import COVERAGE_PLUGINS, RUN_SETTINGS, TRX_PLUGIN
 
 _BROWSER_DRIVERS = ("microsoft.playwright", "selenium.webdriver", "puppeteersharp", "appium.webdriver", "atata")
+_BRING_A_HOST = {"microsoft.net.test.sdk", "mstest", "mstest.sdk", "xunit.runner.visualstudio", "nunit3testadapter"}
 _RUNNER_FILES = ("xunit.runner.json", "testconfig.json")
 _EXPECTO_ADAPTER = "yolodev.expecto.testsdk"
 _PLATFORM_SWITCHES = ("enablemstestrunner", "enablenunitrunner", "enableexpectotestingplatformintegration")
@@ -23,13 +24,7 @@ _PLATFORM_SWITCHES = ("enablemstestrunner", "enablenunitrunner", "enableexpectot
 
 def find(tree: Tree) -> Iterator[Suite]:
     workspace = workspace_of(tree)
-    referenced = {path for project in workspace.projects.values() if project.is_readable for path in project.references}
-    projects = [
-        project
-        for project in workspace.projects.values()
-        if not project.is_readable
-        or (workspace.is_test(project) and (project.path not in referenced or _runs(project)))
-    ]
+    projects = [project for project in workspace.projects.values() if _may_have_tests(workspace, project)]
     run_settings = _run_settings(workspace, projects)
     for project in projects:
         yield _suite(workspace, project, run_settings[project.path])
@@ -37,15 +32,13 @@ def find(tree: Tree) -> Iterator[Suite]:
         yield Suite(runner="dotnet", root="", name="no project", sources=tuple(workspace.loose))
 
 
-def _runs(project: Project) -> bool:
-    """A library of helpers references a framework too."""
+def _may_have_tests(workspace: Workspace, project: Project) -> bool:
+    if not project.is_readable:
+        return True
+    # A library of helpers references a framework too, but nothing that runs tests.
     is_declared = project.properties["istestproject"].may_be("true") or project.properties["outputtype"].may_be("exe")
-    return (
-        is_declared
-        or "microsoft.net.test.sdk" in project.packages
-        or "mstest.sdk" in project.sdks
-        or ("mstest" in project.packages)
-    )
+    runs = is_declared or not _BRING_A_HOST.isdisjoint((*project.packages, *project.sdks))
+    return workspace.is_test(project) and (runs or project.path not in workspace.referenced)
 
 
 def _suite(workspace: Workspace, project: Project, run_settings: list[str]) -> Suite:

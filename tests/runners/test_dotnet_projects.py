@@ -204,7 +204,7 @@ EDITS = [
     ("api/key.snk", "1", "2", DOTNET),
     ("api/src/Web/client/icon.png", "1", "2", BROWSER),
     ("src/logo.png", "1", "2", FRONT | BROWSER),
-    ("package.json", "{", '{"imports": {"#a": "./src/app.js"}, "overrides": {"a": "1"}, ', FRONT),
+    ("package.json", "{", '{"imports": {"#a": "./src/app.js"}, "overrides": {"a": "1"}, ', FRONT | BROWSER),
 ]
 
 
@@ -220,7 +220,9 @@ def test_a_file_that_is_not_code_selects_what_it_governs(repo):
 
     rules = MIXED["api/src/Rules/Rules.fsproj"].replace("<Compile", '<Compile Include="New.fs" /><Compile', 1)
     repo.write({"api/src/Rules/Rules.fsproj": rules, "api/src/Rules/New.fs": "module New\nlet fresh () = 1\n"})
-    assert must_or_should(select(repo, "--base", "HEAD")) == BROWSER
+    answer = select(repo, "--base", "HEAD")
+    assert must_or_should(answer) == BROWSER
+    assert answer["commands"]["typecheck"] == ["dotnet build api/src/Rules/Rules.fsproj"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 
+from whichtests.languages.dotnet.kinds import PROJECTS
 from whichtests.model import paths
 from whichtests.model.tree import Tree
 from whichtests.runners import shell
@@ -24,6 +25,9 @@ def type_check_command(tree: Tree, path: str, cwd: str) -> str | None:
     elif extension in (*CODE_EXTENSIONS, ".vue", ".svelte"):
         packages = Packages(tree)
         found = _script(packages, path) or _compiler(packages, path)
+    elif extension in PROJECTS:
+        folder = next((one for one in paths.ancestors(path) if paths.join(one, "global.json") in tree.files), "")
+        found = folder, ["dotnet", "build", shell.path_word(path, folder)]
     else:
         return None
     return shell.line(found[1], found[0], cwd) if found else None

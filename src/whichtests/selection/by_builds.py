@@ -68,6 +68,12 @@ class Builds:
                 picks.add_suite(suite, f"{path} is part of {tool}, which its build or its tests run", cause=path)
                 picks.notes.setdefault(path, "part of a tool that builds or tests run")
 
+    def left_unbuilt(self, picks: Picks, changed: Collection[str]) -> list[str]:
+        """The changed projects that running the affected tests would not even compile."""
+        touched = [path for path, build in self._builds.items() if not {path, *build.sources}.isdisjoint(changed)]
+        running = {key for key, tests in picks.chosen.items() if any(one.tier <= SHOULD for one in tests.values())}
+        return [path for path in touched if running.isdisjoint(suite.id for suite in self._suites_on({path}))]
+
     def _is_sample(self, path: str) -> bool:
         """Tools that work on projects keep some for their tests to read."""
         return any(build.is_test and paths.parent(build.path) != paths.parent(path) for build in self.around(path))

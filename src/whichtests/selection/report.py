@@ -110,7 +110,8 @@ def _type_checks(selector: Selector, cwd: str) -> list[str]:
         if graph
         else []
     )
-    files = {(paths.parent(path), paths.extension(path)): path for path in (*retyped, *selector.bumps.of_types)}
+    unchecked = (*retyped, *selector.bumps.of_types, *selector.unbuilt_projects())
+    files = {(paths.parent(path), paths.extension(path)): path for path in unchecked}
     if not files:
         return []
     from whichtests.runners.typecheck import type_check_command

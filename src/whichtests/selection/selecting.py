@@ -128,6 +128,10 @@ class Selector:
                     if seed.symbol not in (ON_RUN, "__doc__") or len(self.seeds_by_file[path]) == 1
                 ]
 
+    def unbuilt_projects(self) -> list[str]:
+        builds = self._packages.builds
+        return builds.left_unbuilt(self.picks, {*self._code, *filter(builds.configures_application, self._other)})
+
     def changed_symbols(self, path: str) -> list[str]:
         graph = self.evidence.graph
         seeds = [*self.seeds_by_file.get(path, ()), *(graph.delta.retyped.get(path, ()) if graph else ())]

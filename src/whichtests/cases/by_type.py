@@ -75,7 +75,9 @@ _REJECTED = "is not of the declared type: expect it to be converted, or an error
 def cases_by_type(function: Function, semantics: Semantics) -> Iterator[EdgeCase]:
     for parameter in function.parameters:
         is_optional = isinstance(parameter.default, Constant) and parameter.default.value is semantics.nothing
-        rows = _rows(parameter.type)
+        rows = _rows(parameter.type, semantics)
+        if semantics.checks_types and semantics.takes(parameter.type, None) and parameter.type.kind != "union":
+            rows = [(_EMPTY, None, "it is not among the type's values, and yet it compiles"), *rows]
         if is_optional and all(value is not semantics.nothing for _, value, _ in rows):
             rows = [(_EMPTY, semantics.nothing, "it may be left out, and then has no members"), *rows]
         for category, value, reason in rows:
@@ -84,10 +86,12 @@ def cases_by_type(function: Function, semantics: Semantics) -> Iterator[EdgeCase
             yield EdgeCase(parameter.name, category, semantics.source(value), "", expected, reason, False, "", 0)
 
 
-def _rows(type_: Type) -> list[_Row]:
+def _rows(type_: Type, semantics: Semantics) -> list[_Row]:
     kind = type_.kind
+    if (own := semantics.edges_of(type_)) is not None:
+        return [(one.category, one.value, one.reason) for one in own if one.category]
     if kind == "union":
-        return [row for member in type_.arguments for row in _rows(member)]
+        return [row for member in type_.arguments for row in _rows(member, semantics)]
     if kind == "none":
         return [(_EMPTY, value, "the type allows it, and it has no members") for value in type_.values or (None,)]
     if kind == "literal":
@@ -100,7 +104,8 @@ def _rows(type_: Type) -> list[_Row]:
     if kind not in _EMPTIES:
         return _ROWS.get(kind, [])
     rows = [(_EMPTY, _EMPTIES[kind], "it has no first item, and a length of zero")]
-    inner = [row for row in _rows(type_.arguments[-1]) if row[0] in (_EMPTY, _BOUNDARY)] if type_.arguments else []
+    items = _rows(type_.arguments[-1], semantics) if type_.arguments else []
+    inner = [row for row in items if row[0] in (_EMPTY, _BOUNDARY)]
     if kind == "list":
         rows += [(category, [value], f"of an item: {reason}") for category, value, reason in inner[:2]]
     elif kind == "map" and type_.arguments and type_.arguments[0].kind == "text":

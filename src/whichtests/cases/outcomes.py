@@ -191,7 +191,7 @@ def _is_spoilt(runs: Runs, run: Run) -> bool:
     returns_it = trace.ending is not None and bool(trace.ending.origins & warning.origins)
     values = [*(values if returns_it else ()), *_changes(trace).values()]
     values += [] if trace.result is trace.receiver else trace.result_fields.values()
-    return any(map(_is_junk, values))
+    return bool(values) if warning.looks_ordinary else any(map(_is_junk, values))
 
 
 def _is_junk(recipe: Recipe) -> bool:

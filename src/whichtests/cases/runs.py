@@ -109,8 +109,18 @@ class Runs:
             return None
         if type(recipe) is not type(at(run.arguments, place)) and not self._is_free(run, place, recipe):
             return None
+        if self.semantics.checks_types and not self._compiles(run, place, recipe):
+            return None
         is_foreign = run.is_foreign or not self.admits(run, place, recipe)
         return self.of(Input(arguments, run.given.forced), place, is_foreign=is_foreign)
+
+    def _compiles(self, run: Run, place: Place, recipe: Recipe) -> bool:
+        if place == (RECEIVER,):
+            return True
+        if isinstance(holder := at(run.arguments, place[:-1]), dict) and place[1:] and place[-1] not in holder:
+            place, recipe = place[:-1], changed(holder, place[-1:], recipe)
+        is_entry = isinstance(holder, dict) and len(place) > 1
+        return is_entry if recipe is ABSENT else self.samples.types.compiles(self.type_at(run, place), recipe)
 
     def _is_free(self, run: Run, place: Place, recipe: Recipe) -> bool:
         """A receiver, a step and a rest keep their form."""

@@ -79,6 +79,8 @@ def _around(usual: Recipe, known: Recipe, part: Callable[[object], Recipe]) -> I
         )
     elif isinstance(usual, list | tuple) and known is not None:
         yield type(usual)([*usual, known])
+    elif isinstance(usual, str) and family_of(known) == "char":
+        yield from _around(usual, chr(known.content), part)
     elif isinstance(usual, str) and type(known) is int and 32 <= known < 127 and not chr(known).isalnum():
         # Parsers compare character codes.
         yield from _around(usual, chr(known), part)

@@ -134,6 +134,8 @@ class Samples:
                 return next((_TEXTS[one] for one in words_of(name)[-1:] if one in _TEXTS), word)
             case "decimal" | "bigint":
                 return Made(member.kind, number)
+            case "char":
+                return Made("char", ord(word[0]))
             case "bytes" | "path":
                 return Made(member.kind, word if member.kind == "bytes" else f"docs/{word}.txt")
             case "date":

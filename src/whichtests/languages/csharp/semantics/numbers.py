@@ -3,7 +3,6 @@
 import decimal
 import math
 import operator
-import re
 import struct
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,9 +10,13 @@ from typing import Any
 
 from whichtests.model.behaviours.values import UnknowableError, Value, fault
 
-Char, Byte, SByte, Short, UShort, UInt, Long, ULong = (
-    type(name, (int,), {}) for name in ("Char", "Byte", "SByte", "Short", "UShort", "UInt", "Long", "ULong")
-)
+
+class Char(int):
+    pass
+
+
+class Long(int):
+    pass
 
 
 class Single(float):
@@ -21,23 +24,21 @@ class Single(float):
 
 
 WHOLE: dict[str, tuple[type, range]] = {
-    "sbyte": (SByte, range(-(2**7), 2**7)),
-    "byte": (Byte, range(2**8)),
-    "short": (Short, range(-(2**15), 2**15)),
-    "ushort": (UShort, range(2**16)),
+    "sbyte": (type("SByte", (int,), {}), range(-(2**7), 2**7)),
+    "byte": (type("Byte", (int,), {}), range(2**8)),
+    "short": (type("Short", (int,), {}), range(-(2**15), 2**15)),
+    "ushort": (type("UShort", (int,), {}), range(2**16)),
     "char": (Char, range(2**16)),
     "int": (int, range(-(2**31), 2**31)),
-    "uint": (UInt, range(2**32)),
+    "uint": (type("UInt", (int,), {}), range(2**32)),
     "long": (Long, range(-(2**63), 2**63)),
-    "ulong": (ULong, range(2**64)),
+    "ulong": (type("ULong", (int,), {}), range(2**64)),
 }
 _NAMES = {of: name for name, (of, _) in WHOLE.items()} | {float: "double", Single: "float", Decimal: "decimal"}
 NUMERIC = frozenset(_NAMES.values())
 MAX_DECIMAL = 2**96 - 1
 _MAX_SCALE = 28
 _EXACT = decimal.Context(prec=80, rounding=decimal.ROUND_HALF_EVEN)
-_LITERAL = re.compile(r"(0x[\da-f]+|0b[01]+|[\d.]+(?:e[+-]?\d+)?)([ulfdm]*)")
-_BY_SUFFIX = {"": ("int", "uint", "long", "ulong"), "u": ("uint", "ulong"), "l": ("long", "ulong")}
 _PLAIN: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _BITWISE: dict[str, Callable[[Any, Any], Any]] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 _OF_DECIMALS = {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply, "/": _EXACT.divide, "%": _EXACT.remainder}
@@ -53,24 +54,6 @@ def whole(value: Value) -> int:
     if type_of(value) not in WHOLE:
         raise UnknowableError
     return int(value)
-
-
-def literal(text: str) -> Value:
-    """Raises `UnknowableError` for one that the compiler would refuse."""
-    found = _LITERAL.fullmatch(text.lower().replace("_", ""))
-    if not found:
-        raise UnknowableError
-    digits, suffix = found.groups()
-    has_base = digits.startswith(("0x", "0b"))
-    if suffix == "m":
-        return _fitted(Decimal(digits))
-    if suffix in ("f", "d") or not (has_base or digits.isdigit()):
-        return converted(float(digits), "float" if suffix == "f" else "double")
-    value = int(digits, 0 if has_base else 10)
-    for name in _BY_SUFFIX.get(suffix, ("ulong",)):
-        if value in WHOLE[name][1]:
-            return WHOLE[name][0](value)
-    raise UnknowableError
 
 
 def converted(value: Value, name: str, *, is_checked: bool = False) -> Value:
@@ -133,7 +116,7 @@ def unary(symbol: str, value: Value, *, is_checked: bool) -> Value:
         return WHOLE[name[1:]][0](-value)  # How the least `int` and `long` are spelled.
     if symbol == "-":
         return converted(-value, "long" if name == "uint" else name, is_checked=is_checked)
-    return converted({"+": lambda: value, "~": lambda: ~value}[symbol](), name)
+    return converted(value if symbol == "+" else ~value, name)
 
 
 def exact(symbol: str, left: Value, right: Value) -> Value:
@@ -163,7 +146,9 @@ def _shifted(symbol: str, value: Value, places: int) -> Value:
     span = WHOLE[name][1]
     size = span.stop - span.start
     places %= size.bit_length() - 1
-    return converted(value << places if symbol == "<<" else (value % size if symbol == ">>>" else value) >> places, name)
+    return converted(
+        value << places if symbol == "<<" else (value % size if symbol == ">>>" else value) >> places, name
+    )
 
 
 def _of_doubles(symbol: str, left: float, right: float) -> float:

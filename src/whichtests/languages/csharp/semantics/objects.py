@@ -44,6 +44,10 @@ class Keyed(Opaque):
         return self.kind.endswith("Set")
 
 
+class Zero(int):
+    """The sum of no items, which has a type only once it is converted to one."""
+
+
 class Pair(NamedTuple):
     Key: Value
     Value: Value

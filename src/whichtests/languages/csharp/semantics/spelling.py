@@ -41,7 +41,9 @@ def spelled(text: str) -> Spelled:
     if text.endswith("[]"):
         return Spelled(ARRAY, (text[:-2],))
     if text.startswith("(") and text.endswith(")"):
-        parts = [found.groups() if (found := _PART_NAME.fullmatch(one)) else (one, "") for one in _split(text[1:-1], ",")]
+        parts = [
+            found.groups() if (found := _PART_NAME.fullmatch(one)) else (one, "") for one in _split(text[1:-1], ",")
+        ]
         return Spelled(TUPLE, tuple(one[0] for one in parts), labels=tuple(one[1] for one in parts))
     last = _split(text.removeprefix("global::"), ".")[-1]
     head, _, rest = last.partition("<") if last.endswith(">") else (last, "", "")

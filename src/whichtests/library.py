@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from whichtests.advice.workshop import in_workshop
 from whichtests.errors import MissingPathError, WhichtestsError
 from whichtests.execution.report_files import coverage_reports, open_report
 from whichtests.git.sources import Source
@@ -81,12 +80,14 @@ class Codebase:
     def edge_cases(self, function: str) -> "EdgeCases":
         """The inputs at which a function's code changes or breaks. It is `FILE::NAME`, `FILE:LINE` or a bare name."""
         from whichtests.advice.edge_cases import edge_cases_of
+        from whichtests.advice.workshop import in_workshop
 
         return in_workshop(self._open(), lambda workshop: edge_cases_of(workshop, function))
 
     def design(self, targets: Sequence[Name]) -> "Design":
         """A test strategy. Each target is a file, a folder, `FILE::NAME` or a feature's name."""
         from whichtests.advice.designing import QUICK, design_for
+        from whichtests.advice.workshop import in_workshop
 
         if not (texts := _texts(targets)):
             raise WhichtestsError("name at least one file, folder, function or feature")
@@ -95,6 +96,7 @@ class Codebase:
     def generate(self, target: Name) -> "Generation":
         """Test cases for `FILE` or `FILE::NAME`, and their code. No file is written."""
         from whichtests.advice.generating import generate_for
+        from whichtests.advice.workshop import in_workshop
 
         text = os.fspath(target)
         return in_workshop(self._open(), lambda one: generate_for(one, text, wants_code=True, destination=None))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from whichtests.errors import GitError
 
 # An order file named in the user's settings and missing from this repository is fatal even to `git status`.
-_GIT = ("git", "-c", f"diff.orderFile={os.devnull}")
+# A clone can hold a folder that looks like a bare repository, whose settings would have git run commands.
+_GIT = ("git", "-c", f"diff.orderFile={os.devnull}", "-c", "safe.bareRepository=explicit")
 _SET = {
     "LC_ALL": "C",
     # Without this, `git status` rewrites the index and can make the user's own git command fail on the lock.

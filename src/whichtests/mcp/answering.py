@@ -9,7 +9,7 @@ import logging
 import shlex
 import sys
 from contextlib import redirect_stdout
-from logging.handlers import BufferingHandler
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +82,12 @@ def _shorten_commands(answer: dict[str, Any], change: Change, size: int) -> None
 
 
 def _reply(call: Call) -> Reply:
-    logging.getLogger("whichtests").addHandler(log := BufferingHandler(sys.maxsize))
+    logging.getLogger("whichtests").addHandler(logging.StreamHandler(log := StringIO()))
     try:
         answer = _answer(call)
     except (WhichtestsError, OSError) as error:
         return Reply(error=str(error))
-    notices = list(dict.fromkeys(record.getMessage() for record in log.buffer))[:_MOST_NOTICES]
+    notices = list(dict.fromkeys(log.getvalue().splitlines()))[:_MOST_NOTICES]
     return Reply(answer | {"notices": notices} if notices else answer)
 
 

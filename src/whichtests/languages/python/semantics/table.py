@@ -17,7 +17,7 @@ from whichtests.model.behaviours.values import Outside, Stream, UnknowableError,
 _BUILDERS = {"list": list, "tuple": tuple, "set": set, "map": dict, "stream": Stream}
 
 
-class PythonSemantics:
+class PythonSemantics(Semantics):
     nothing: Value = None
     checks_arguments = True
 

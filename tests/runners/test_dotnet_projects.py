@@ -80,6 +80,8 @@ def test_items_follow_globs_imports_and_conditions(repo):
                 "<EnableDefaultCompileItems>false</EnableDefaultCompileItems>",
                 root='Sdk="MSTest.Sdk/3.6.0"',
             ),
+            "House/House.Specs.csproj": project('<PackageReference Include="Our.Own.Kit" />'),
+            "House/Own.cs": fact("Own"),
             "Helpers/Helpers.csproj": project('<PackageReference Include="NUnit" />'),
         },
     )
@@ -87,6 +89,7 @@ def test_items_follow_globs_imports_and_conditions(repo):
         "A.Tests": set(kept),
         "Old": {"Old/Listed.cs"},
         "Bare": {"Bare/Listed.cs"},
+        "House.Specs": {"House/Own.cs"},
         "no project": {"Linked/Not.cs"},
     }
     assert notices == []

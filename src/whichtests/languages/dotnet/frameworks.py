@@ -1,5 +1,6 @@
 """Which test framework a project uses."""
 
+import re
 from collections.abc import Iterable
 
 from whichtests.languages.dotnet.projects import Project
@@ -11,6 +12,7 @@ _FRAMEWORKS = {
     "nunit": ("nunit",),
     "mstest": ("mstest", "microsoft.visualstudio.qualitytools", "microsoft.visualstudio.testplatform.testframework"),
 }
+_NAMED_AS_TESTS = re.compile(r"(Tests|\.Test|\.Specs)$")
 _ONLY_FOR_HELPERS = ("xunit.abstractions", "xunit.assert", "xunit.extensibility", "xunit.v3.assert", "xunit.v3.ext")
 
 
@@ -28,6 +30,9 @@ def is_test_project(project: Project, seen: Iterable[Project]) -> bool:
         return True
     if not project.is_readable and "test" in project.path.lower():
         return True
-    is_a_program = project.properties["outputtype"].may_be("exe") and "test" in project.name.lower()
-    inherited = [name for other in seen for name in other.packages] if is_a_program else []
+    is_a_program = project.properties["outputtype"].may_be("exe")
+    # The framework may come with a package that we cannot look into.
+    if _NAMED_AS_TESTS.search(project.name) and not is_a_program:
+        return True
+    inherited = [name for other in seen for name in other.packages] if "test" in project.path.lower() else []
     return bool(frameworks_in([*project.packages, *project.sdks, *inherited]))

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -94,6 +95,7 @@ def _prepare(database: sqlite3.Connection) -> None:
         raise DamagedIndexError("another version of whichtests wrote it")
 
 
+@cache
 def _code_version() -> int:
     """Of the code itself, so that nobody has to remember to raise a number."""
     package, checksum = os.path.dirname(os.path.dirname(__file__)), 0

@@ -57,8 +57,11 @@ def has_threads(path: str) -> bool:
     return language_of(path) != _JAVASCRIPT
 
 
-def usual_test_path(path: str) -> str:
-    """For a project that has no test to go by."""
+def usual_test_path(path: str, project: str = "") -> str:
+    """For code that has no test to go by. `project` is the name of the one that compiles it."""
+    if language_of(path) in (_CSHARP, _FSHARP):
+        folder = f"tests/{project}.Tests" if project else "tests"
+        return f"{folder}/{paths.stem(path)}Tests{'.cs' if language_of(path) == _CSHARP else '.fs'}"
     if language_of(path) == _PYTHON:
         name = paths.basename(paths.parent(path)) if paths.stem(path) == "__init__" else paths.stem(path)
         return f"tests/test_{name}.py"
@@ -68,6 +71,8 @@ def usual_test_path(path: str) -> str:
 
 def file_for_parameters(text: str) -> str:
     """A file's name in the language whose types these are."""
+    if re.match(r"\s*[\w(][^:=]*[\w>\])?]\s+@?\w+\s*(?:[,=]|$)", text):
+        return "typed.cs"
     return (
         "typed.ts"
         if re.search(r"\b(string|number|boolean|bigint|undefined|null|Date)\b|\w\[\]|\w<|\?:", text)

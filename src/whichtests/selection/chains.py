@@ -6,7 +6,18 @@ from whichtests.languages.table import is_code
 from whichtests.model import nodes
 from whichtests.model.chains import COMPUTED_IMPORT, REQUEST
 from whichtests.model.facts import EXAMPLES, ON_LOAD, ON_RUN, TITLE
-from whichtests.model.namespaces import COLLECTIONS, HOSTS, PAGE, READS_PROPERTIES, SCANS, SERVES
+from whichtests.model.namespaces import (
+    COLLECTIONS,
+    HOSTS,
+    INSPECTS_TYPES,
+    LISTS_TYPES,
+    PAGE,
+    READS_PROPERTIES,
+    SCANS,
+    SEARCHES,
+    SERVES,
+    SOUGHT,
+)
 
 _SHOWN_STEPS = 5
 _BLOCKS = {
@@ -40,7 +51,7 @@ _MEMBERS = {
     REQUEST: "a request",
     HOSTS: "hosting an application",
     SERVES: "the web framework",
-    SCANS: "a search of assemblies",
+    **dict.fromkeys((SCANS, SEARCHES, LISTS_TYPES, INSPECTS_TYPES), "a search of assemblies"),
     READS_PROPERTIES: "reading all properties",
     COLLECTIONS: "the fixtures of collections",
 }
@@ -71,6 +82,7 @@ def steps_of(way: list[str], seed: Seed, test: str) -> list[str]:
             step = "" if is_passage else describe(path, name, own)
             last_path = path if step else last_path
         elif kind == nodes.MEMBER:
+            name = SEARCHES if name[0] == SOUGHT else name
             step = _MEMBERS.get(name) or ("" if name[0] in "%=/" else "any member" if name == "*" else f"any .{name}")
         else:
             step = "" if kind == last_kind else _SHARED.get(kind, "").format(name or ".")

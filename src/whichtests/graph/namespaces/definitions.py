@@ -58,6 +58,7 @@ class Definitions:
                 module.definitions = {**module.definitions, name: whole}
             for function in (one for one in module.functions if one.owner in parts):
                 function.owner = whole
+                function.is_reachable &= whole.is_reachable
 
 
 def _add(whole: Class, part: Class) -> None:
@@ -79,9 +80,10 @@ def _add(whole: Class, part: Class) -> None:
         whole.bases, whole.wrapped_by = whole.bases or part.bases, "another part"
     whole.setters |= part.setters
     whole.statics |= part.statics
+    whole.defaults |= part.defaults
     whole.field_types |= part.field_types
     whole.private_fields |= part.private_fields
-    whole.is_reachable |= part.is_reachable
+    whole.is_reachable &= part.is_reachable
     whole.is_abstract |= part.is_abstract
     whole.wrapped_by = whole.wrapped_by or part.wrapped_by
 

@@ -11,7 +11,7 @@ from whichtests.graph.world import File, World
 from whichtests.model import nodes, paths
 from whichtests.model.chains import Chain
 from whichtests.model.facts import ON_LOAD, Kind, Symbol, Trait
-from whichtests.model.namespaces import COLLECTIONS, HOSTS, PAGE, SERVES, Mark, Unit
+from whichtests.model.namespaces import COLLECTIONS, HOSTS, INSPECTS_TYPES, PAGE, SEARCHES, SERVES, Mark, Unit
 from whichtests.model.nodes import Edge, node, shared
 
 _PROGRAM_ENDINGS = (".dll", ".exe", ".csproj", ".fsproj")
@@ -63,6 +63,8 @@ class _FileLinker:
                 self._loads.update(key.partition("\x1f")[0] for key in reached)
             self._reach(source, reached)
         self._reach(source, [shared(nodes.MEMBER, name) for name in symbol.members])
+        if SEARCHES in symbol.members and any(build.is_test for build in self._catalog.builds_of(self._path)):
+            self._reach(source, [shared(nodes.MEMBER, INSPECTS_TYPES)])
         if SERVES in symbol.members:
             self._reach(source, [shared(nodes.SERVED, build) for build in self._catalog.seen_from(self._path)])
         for text in (*symbol.paths, *symbol.strings):

@@ -86,7 +86,7 @@ def _shapes(world: World, path: str) -> dict[tuple[str, str], list[object]]:
         owner = (symbol.owner or symbol.name).rpartition(".")[2]
         if symbol.kind is Kind.CLASS:
             bases = [meaning(base, symbol.name.rpartition(".")[0]) for base in symbol.bases]
-            shapes.setdefault((owner, ""), []).append((symbol.name, symbol.traits, bases))
+            shapes.setdefault((owner, ""), []).append((symbol.name, symbol.traits, symbol.labels, bases))
             for name, held in symbol.fields.items():
                 shapes.setdefault((owner, name), []).append(meaning(held, symbol.name))
         elif symbol.owner:

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from whichtests.graph.namespaces.lineages import Lineage, Part
 from whichtests.model import nodes
 from whichtests.model.facts import ON_LOAD, Symbol, Trait
-from whichtests.model.namespaces import COLLECTIONS, READS_PROPERTIES, SCANS, SERVES, Mark
+from whichtests.model.namespaces import (
+    COLLECTIONS,
+    INSPECTS_TYPES,
+    LISTS_TYPES,
+    READS_PROPERTIES,
+    SCANS,
+    SEARCHES,
+    SERVES,
+    SOUGHT,
+    Mark,
+)
 from whichtests.model.nodes import Edge, node, shared
 from whichtests.model.resolving import Resolver
 
@@ -36,6 +46,7 @@ class TypeLinks:
         yield from self._overrides()
         yield from self._called_from_outside()
         yield from self._found_by_frameworks()
+        yield from self._found_by_reflection()
         is_concrete = not any(own.marks & (Mark.ABSTRACT | Mark.VALUE) for own in lineage.own)
         if is_supplied and is_concrete:
             yield from self._supplied()
@@ -90,16 +101,28 @@ class TypeLinks:
     def _found_by_frameworks(self) -> Iterator[Edge]:
         lineage, traits = self._lineage, self._traits
         is_served = traits & Trait.ROUTE or any(map(self._resolver.finds_by_label, lineage.outside))
-        is_sought = lineage.ancestors or lineage.outside or traits & Trait.DECORATED
         for build in self._builds:
             project = shared(nodes.PROJECT, build)
-            yield self._new if is_sought else self._plain, shared(nodes.MEMBER, SCANS), project
             if is_served:
                 yield self._all, shared(nodes.SERVED, build), ""
             if traits & Trait.FIXTURE:
                 yield self._all, shared(nodes.MEMBER, COLLECTIONS), project
             if traits & Trait.AUTOMATIC:
                 yield self._all, project, ""
+
+    def _found_by_reflection(self) -> Iterator[Edge]:
+        part, lineage = self._part, self._lineage
+        sought = {one.simple for one in lineage.ancestors} | {base.rpartition(".")[2] for base in lineage.outside}
+        sought.update(label for one in lineage.parts if one.symbol for label in one.symbol.labels)
+        found = node(part.path, part.name, nodes.FOUND)
+        yield from ((found, shared(nodes.MEMBER, SOUGHT + name), shared(nodes.MEMBER, SEARCHES)) for name in sought)
+        extends_a_library = any(not self._resolver.global_name(base).package for base in lineage.outside)
+        if extends_a_library or (part.symbol and part.symbol.labels):
+            yield found, shared(nodes.MEMBER, SCANS), ""
+        yield found, shared(nodes.MEMBER, LISTS_TYPES), ""
+        for project in (shared(nodes.PROJECT, build) for build in self._builds):
+            yield self._new, found, project
+            yield node(part.path, part.name, nodes.NAMED), shared(nodes.MEMBER, INSPECTS_TYPES), project
 
     def _supplied(self) -> Iterator[Edge]:
         """A call through an ancestor may arrive here, though no code that the test reaches names this type."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -12,8 +13,9 @@ from whichtests.languages.drafts import Draft
 from whichtests.languages.literals import note_path
 from whichtests.languages.parsing import code_children
 from whichtests.model.chains import ANY_MEMBER, CALL, COMPUTED, HANDED, MENTION, RUN, SELF, SUPER, UNKNOWN, Chain
-from whichtests.model.namespaces import HOSTS, SCANS, TYPED
+from whichtests.model.namespaces import HOSTS, SOUGHT, TYPED
 
+_markers_of = lru_cache(maxsize=20_000)(known.markers_of)
 _UNKNOWN: Chain = (UNKNOWN,)
 _OUTSIDE: Chain = (TYPED, "")
 _MAX_STEPS = 12
@@ -37,6 +39,8 @@ class Walker:
         self.draft = draft
         self.makes: set[str] = set()
         self.registers: set[str] = set()
+        self.names: set[str] = set()
+        """All that the file uses, other than its locals."""
         self.returns = ""
         """The type that `new()` most likely stands for."""
         self._locals: dict[str, Chain] = {}
@@ -107,7 +111,8 @@ class Walker:
             self.draft.uses.add((*typed, RUN))
 
     def _mark(self, name: str) -> None:
-        self.draft.members.update(known.markers_of(name))
+        self.names.add(name)
+        self.draft.members.update(_markers_of(name))
 
     def _use(self, chain: Chain) -> None:
         if chain[0] == UNKNOWN:
@@ -144,7 +149,10 @@ class Walker:
         owner = self._before_question_mark if is_bound else self._value(node.children[0])
         member = node.child_by_field_name("name") or node.children[-1]
         self._type_arguments(member)
-        self._mark(word(member))
+        if ANY_MEMBER in _markers_of(word(member)) and (named := self._reflected(node)):
+            self.draft.uses.add((TYPED, named, HANDED))
+        else:
+            self._mark(word(member))
         return self._then(owner, word(member))
 
     def _aliased(self, node: Node) -> Chain:
@@ -180,17 +188,35 @@ class Walker:
         if name in ("Combine", "Join") and callee[-2:-1] == ("Path",):
             parts = code_children(arguments)
             note_path(self.draft, [string_of(part) for part in parts], word(parts[0]) if parts else "")
-        elif name in _LOOKS_UP and (parts := code_children(arguments)):
-            is_spelled = "*" not in (string_of(parts[0]) or "*") or word(parts[0]).startswith("nameof")
-            self.draft.members.update([] if is_spelled else [_LOOKS_UP[name]])
+        elif name in known.NAMES_A_MEMBER or name in known.LOOKS_UP_BY_NAME:
+            self._looks_up(name, function, code_children(arguments))
         return self._then(callee, CALL)
+
+    def _looks_up(self, callee: str, function: Node, arguments: list[Node]) -> None:
+        for text in filter(None, map(string_of, arguments)):
+            self.draft.members.update(part for part in text.split(".") if part.isidentifier())
+        if not arguments or callee not in known.LOOKS_UP_BY_NAME:
+            return
+        if "*" in (string_of(arguments[0]) or "*") and not word(arguments[0]).startswith("nameof"):
+            if named := self._reflected(function):
+                self.draft.uses.add((TYPED, named, HANDED))
+            else:
+                self.draft.members.add(known.LOOKS_UP_BY_NAME[callee])
+
+    def _reflected(self, access: Node) -> str:
+        """`Cart` for `typeof(Cart).GetMethods`."""
+        is_direct = access.type == "member_access_expression" and access.children[0].type == "typeof_expression"
+        typed = self.typed(access.children[0].child_by_field_name("type")) if is_direct else _UNKNOWN
+        return typed[1] if typed != _UNKNOWN else ""
 
     def _handed(self, type_node: Node, callee: str) -> None:
         if not (name := dotted(type_node)):
             return
         if known.REGISTERS.fullmatch(callee):
             self.registers.add(last_word(name))
-        elif known.CALLS_ANY_MEMBER.fullmatch(callee):
+            return
+        self.draft.members.add(SOUGHT + last_word(name).removesuffix("Attribute"))
+        if known.CALLS_ANY_MEMBER.fullmatch(callee):
             self.draft.uses.add((TYPED, name, HANDED))
 
     def _type_of(self, node: Node) -> Chain:
@@ -321,6 +347,9 @@ class Walker:
         self.mention(named)
         self.draft.uses.add((TYPED, f"{dotted(named)}Attribute"))
         self.visit_parts(node, but=named)
+        # As in `[MemberData("Rows")]`.
+        texts = map(string_of, node.children[-1].named_children)
+        self.draft.members.update(text for text in texts if text and text.isidentifier())
 
     def _collection(self, node: Node) -> None:
         self.draft.uses.add((UNKNOWN, "Add"))
@@ -339,7 +368,6 @@ def _operand(node: Node) -> Node:
     return next(child for child in node.children[1:] if not child.is_extra)
 
 
-_LOOKS_UP = {"GetType": SCANS, "GetMethod": ANY_MEMBER, "GetMember": ANY_MEMBER, "GetField": ANY_MEMBER}
 _ENDS_IN_A_NAME = ("member_access_expression", "member_binding_expression", "conditional_access_expression")
 _VALUES: dict[str, Callable[[Walker, Node], Chain]] = {
     "identifier": Walker._name,

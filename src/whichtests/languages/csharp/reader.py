@@ -87,6 +87,7 @@ def _merged(versions: list[Symbol]) -> Symbol:
         strings=sorted({text for one in versions for text in one.strings}),
         paths=sorted({text for one in versions for text in one.paths}),
         result=first.result if all(one.result == first.result for one in versions) else (),
+        labels=sorted({label for one in versions for label in one.labels}),
         bases=_union(one.bases for one in versions),
         fields={
             name: held if all(other.fields.get(name, held) == held for other in versions) else ()

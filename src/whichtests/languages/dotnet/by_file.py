@@ -9,7 +9,7 @@ from whichtests.languages.dotnet.strings import note_text
 from whichtests.languages.drafts import Draft
 from whichtests.model.chains import UNKNOWN
 from whichtests.model.facts import ON_LOAD, Facts, Kind, Symbol, Trait
-from whichtests.model.namespaces import HOSTS, Unit
+from whichtests.model.namespaces import HOSTS, SOUGHT, Unit
 
 _DOTTED = re.compile(r"(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*){0,12}")
 
@@ -24,8 +24,10 @@ def facts_by_file(
     whole.uses |= {(UNKNOWN, word) for word in words}
     whole.members = {marker for word in words for marker in known.markers_of(word)}
     whole.members.update([HOSTS] if words & known.HOSTS_ITS_ARGUMENT else [])
+    whole.members.update([SOUGHT + word for word in words if word[0].isupper()] if "typeof" in words else [])
     for text in strings:
         note_text(whole, text)
+        whole.members.update([text] if text.isidentifier() and words & known.NAMES_A_MEMBER else [])
     is_automatic = not known.RUNS_FOR_THE_ASSEMBLY.isdisjoint(words) or ("assembly" in words and "assembly:" in code)
     whole.traits = traits | Trait.AUTOMATIC * is_automatic | Trait.FIXTURE * ("CollectionDefinition" in words)
     symbol = whole.finish()

@@ -4,7 +4,7 @@ import re
 
 from whichtests.languages.vocabulary import names
 from whichtests.model.chains import ANY_MEMBER
-from whichtests.model.namespaces import COLLECTIONS, HOSTS, READS_PROPERTIES, SCANS, SERVES
+from whichtests.model.namespaces import COLLECTIONS, HOSTS, LISTS_TYPES, READS_PROPERTIES, SCANS, SERVES
 
 CALLED_BY_THE_LANGUAGE = names("""
     ToString Equals GetHashCode Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
@@ -40,6 +40,7 @@ CALLS_OF_INTERFACE = {
 }
 """Besides `CALLED_BY_THE_LANGUAGE`. Any other outside interface may call any public member."""
 
+PLAIN_BASES = names("Exception Attribute EventArgs List Dictionary HashSet Collection byte int long")
 SERVED_BASES = names("""
     Controller ControllerBase ApiController ODataController PageModel ViewComponent TagHelper ComponentBase Hub
 """)
@@ -87,9 +88,11 @@ _MARKERS = {
         MapRazorComponents MapBlazorHub MapControllerRoute UseMvc TestServer UseTestServer
     """,
     SCANS: """
-        GetTypes GetExportedTypes ExportedTypes DefinedTypes AddMediatR AddAutoMapper AddMaps AddCarter AddFastEndpoints
-        AddMediator AddConsumers AddMassTransit UseWolverine Migrate MigrateAsync InAssembly InAssemblies
-        InCurrentDomain LoadAssemblies
+        AddMediatR AddAutoMapper AddMaps AddCarter AddFastEndpoints AddMediator AddConsumers AddMassTransit UseWolverine
+        Migrate MigrateAsync
+    """,
+    LISTS_TYPES: """
+        GetTypes GetExportedTypes ExportedTypes DefinedTypes InAssembly InAssemblies InCurrentDomain LoadAssemblies
     """,
     ANY_MEMBER: "GetMethods GetMembers GetRuntimeMethods DeclaredMethods DeclaredMembers InvokeMember",
     COLLECTIONS: "Collection",
@@ -97,10 +100,25 @@ _MARKERS = {
 _BY_NAME = {name: marker for marker, listed in _MARKERS.items() for name in names(listed)}
 _FROM_ASSEMBLY = re.compile(r"\w*From\w*Assembl\w+|(Register|Scan|Add)Assembl\w+")
 _READS_PROPERTIES = re.compile(
-    r"\w*(Serializ|Json|Bson|Yaml|Equivalent|Snapshot)\w*|Verify|Verifier|Get(Runtime)?Propert(y|ies)|TypeDescriptor"
-    r"|DeclaredProperties|Map|Adapt|ProjectTo|SaveChanges(Async)?|(Try)?Validate(Object)?|WriteRecords\w*|Bind"
-    r"|Insert(One|Many)\w*|ReplaceOne\w*|Dump|ForContext|Fixture|AutoData|Faker|Render"
+    r"\w*(Serializ|Json|Bson|Yaml|BeEquivalent|Snapshot)\w*|Equivalent|UsingPropertiesComparer|Verifier|VerifyBase"
+    r"|Get(Runtime)?(Properties|Fields)|Declared(Properties|Fields)|TypeDescriptor|Adapt|I?Mapper|ProjectTo"
+    r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|Fixture|AutoData|Faker"
 )
+FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces BaseType")
+FILTERS_BY_ATTRIBUTE = names("GetCustomAttribute GetCustomAttributes GetCustomAttributesData IsDefined")
+LOOKS_UP_BY_NAME = {
+    "GetType": LISTS_TYPES,
+    "GetMethod": ANY_MEMBER,
+    "GetMember": ANY_MEMBER,
+    "GetField": READS_PROPERTIES,
+    "GetProperty": READS_PROPERTIES,
+}
+"""Each with what the code may reach if the name is computed."""
+NAMES_A_MEMBER = names(
+    "GetMethod GetMember GetField GetProperty GetEvent InvokeMember Setup Verify Include Call Property"
+)
+"""Their string may be a member's name."""
+WRITES_A_SYNCHRONOUS_TWIN = "CreateSyncVersion"
 
 
 def markers_of(name: str) -> list[str]:

@@ -10,7 +10,8 @@ _INTERFACE = re.compile(r"I[A-Z]")
 
 class DotnetResolver(Resolver):
     def global_name(self, name: str) -> Target:
-        return Target(package="dotnet:System", standard=True) if name in known.PLAIN_STATICS else Target()
+        is_known = name in known.PLAIN_STATICS or name in known.CALLS_OF_INTERFACE or name in known.PLAIN_BASES
+        return Target(package="dotnet:System", standard=True) if is_known else Target()
 
     def calls_of_base(self, dotted: str) -> frozenset[str] | None:
         """A base class can only call what is marked as an override."""

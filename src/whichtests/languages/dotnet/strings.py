@@ -1,4 +1,4 @@
-"""Which string literals may name a member, a type, a program or a file."""
+"""Which string literals may name a type, a program or a file."""
 
 import re
 
@@ -11,8 +11,10 @@ _TYPE = re.compile(r"([A-Z]\w*(?:[.+][A-Z]\w*)+)(?:`\d+)?(?:,.*)?")
 
 def note_text(draft: Draft, text: str) -> None:
     """`*` stands for a part that is computed."""
-    if "{{" not in text and "{%" not in text:
-        note_string(draft, text)
+    # Members are only named to reflection, which the readers see for themselves.
+    members, draft.members = draft.members, set()
+    note_string(draft, text)
+    draft.members = members
     if found := _TYPE.fullmatch(text):
         draft.uses.add((TYPED, found[1].replace("+", ".")))
     # An embedded resource is named by its project and folders, all joined with dots.

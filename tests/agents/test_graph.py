@@ -84,6 +84,23 @@ def test_keeps_to_a_depth_a_direction_and_types(shop: Repo) -> None:
         assert message in refusal.err
 
 
+def test_reads_csharp_into_the_same_nodes_and_edges(repo: Repo) -> None:
+    repo.write(
+        {
+            "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk"/>',
+            "ITax.cs": "namespace Shop; public interface ITax { int Add(int cents); }",
+            "Vat.cs": "namespace Shop; public class Vat : ITax { public int Add(int cents) => cents + 1; }",
+            "Cart.cs": "namespace Shop; public class Cart { public int Total(ITax tax) => tax.Add(1); }",
+        }
+    )
+    assert set(edges(graph(repo, "ITax.cs", "--depth=3"))) >= {
+        ("file:Cart.cs", "imports", "file:ITax.cs"),
+        ("class:Vat.cs:Vat", "inherits", "class:ITax.cs:ITax"),
+        ("method:Vat.cs:Vat.Add", "inherits", "method:ITax.cs:ITax.Add"),
+        ("method:Cart.cs:Cart.Total", "calls", "method:ITax.cs:ITax.Add"),
+    }
+
+
 def test_draws_names_as_text(repo: Repo) -> None:
     odd = 'a"]; <b>&#.ts'
     repo.write(

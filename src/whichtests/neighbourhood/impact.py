@@ -60,12 +60,12 @@ def _steps(relations: Relations, place: Place) -> Iterator[tuple[Place, str]]:
     if relations.places.type_of(place) == "method":
         for replaced in (one.target for one in relations.outbound(place) if one.type == "inherits"):
             callers = (one.source for one in relations.users(replaced) if one.type != "inherits")
-            yield from ((caller, f"calls {replaced.name}, which {place.name} overrides") for caller in callers)
+            yield from ((caller, f"uses {replaced.name}, which {place.name} overrides") for caller in callers)
 
 
 def _reason(relation: Relation) -> str:
     path, name = relation.target
-    verb = "may call" if relation.inferred else relation.type
+    verb = "may use" if relation.inferred else relation.type
     return f"{verb} {name} ({path})" if name else f"{verb} {path}"
 
 

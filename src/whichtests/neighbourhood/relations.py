@@ -85,7 +85,7 @@ class Relations:
         if owner := self.places.owner(place).name:
             member = name.removeprefix(f"{owner}.")
             yield from (shared(nodes.MEMBER, member), node(path, owner, nodes.NEW))
-            # An override's file holds the edge from the slot, and links to the class.
+            # The edge to an override is in that one's file, which links to the class.
             yield node(path, owner)
 
     def _imported_by(self, path: str) -> list[str]:
@@ -132,8 +132,10 @@ class _FileUses:
             (path, name, facet), to = nodes.parts(source), nodes.parts(target)
             if facet.startswith(nodes.SLOT) and to[0] == self._path:
                 self._inherit(Place(*to[:2]), Place(path, f"{name}.{facet.removeprefix(nodes.SLOT)}"))
-            elif facet == nodes.SUBCLASSES:
+            elif guard and path and not facet and not to[2] and _is_same_member(name, to[1]):
                 self._inherit(Place(*to[:2]), Place(path, name))
+            elif facet == to[2] == nodes.ALL and not guard:
+                self._inherit(Place(path, name), Place(*to[:2]))
             elif path == self._path and not facet and not guard and name not in _NO_CODE:
                 if to[0] in self._world.tree.files:
                     self._use(name, *to)
@@ -143,7 +145,9 @@ class _FileUses:
         members = self._known_members() if by_name else {}
         for user, member in by_name:
             if len(members.get(member, ())) == 1:
-                self._add(Relation(user, members[member][0], "calls", inferred=True))
+                (meant,) = members[member]
+                is_read = self._places.symbols(meant.path)[meant.name].traits & Trait.PROPERTY
+                self._add(Relation(user, meant, "references" if is_read else "calls", inferred=True))
         return list(self._found.values())
 
     def _add(self, relation: Relation) -> None:
@@ -154,8 +158,12 @@ class _FileUses:
 
     def _inherit(self, heir: Place, ancestor: Place) -> None:
         """A class from a class, or an override from the member that it replaces."""
-        if heir != ancestor and all(one.name in self._places.symbols(one.path) for one in (heir, ancestor)):
-            self._found[heir, ancestor] = Relation(heir, ancestor, "inherits")
+        pair = heir, ancestor
+        if heir.path == self._path and all(one.name in self._places.symbols(one.path) for one in pair):
+            is_part = heir.name == ancestor.name and not self._places.symbols(heir.path)[heir.name].bases
+            kinds = set(map(self._places.type_of, pair))
+            if heir != ancestor and not is_part and kinds in ({"class"}, {"method"}):
+                self._found[pair] = Relation(heir, ancestor, "inherits")
 
     def _use(self, source: str, path: str, name: str, facet: str) -> None:
         user = self._places.around(self._path, source)
@@ -167,10 +175,11 @@ class _FileUses:
         self._known_files.add(path)
         may_run = facet == nodes.NEW if symbol.kind is Kind.CLASS else symbol.kind is not Kind.VALUE
         is_called = self._called_names(source).get(name.rpartition(".")[2], may_run)
-        self._add(Relation(user, target, "calls" if is_called else "references"))
-        for member in self._world.file(path).members.get(name, {}).values() if is_called else ():
+        way: EdgeType = "calls" if is_called else "references"
+        self._add(Relation(user, target, way))
+        for member in self._world.file(path).members.get(name, {}).values() if may_run else ():
             if member.traits & Trait.CONSTRUCTOR and member.name in self._places.symbols(path):
-                self._add(Relation(user, Place(path, member.name), "calls"))
+                self._add(Relation(user, Place(path, member.name), way))
 
     def _called_names(self, source: str) -> dict[str, bool]:
         """Whether a symbol calls each name that it spells. The links do not tell a call from handing a function on."""
@@ -194,3 +203,7 @@ class _FileUses:
                         Place(path, symbol.name)
                     )
         return {name: places for name, places in members.items() if name not in fields}
+
+
+def _is_same_member(one: str, other: str) -> bool:
+    return "." in one and one.rpartition(".")[2] == other.rpartition(".")[2]

@@ -14,15 +14,21 @@ _FOREIGN = (
     *("GIT_", "CI_", "GITHUB_", "GITLAB_", "BITBUCKET_", "BUILDKITE", "CIRCLECI", "TRAVIS", "JENKINS_"),
     *("CHANGE_TARGET", "TF_BUILD", "SYSTEM_PULLREQUEST_", "TEAMCITY_", "WHICHTESTS_", "PRE_COMMIT"),
 )
+_SETTINGS = {
+    # Git reads the user's ignore and attributes files even without a configuration file.
+    "core.excludesFile": os.devnull,
+    "core.attributesFile": os.devnull,
+    # Each commit would start another process, and wait for the disk.
+    "maintenance.auto": "false",
+    "core.fsync": "none",
+    "core.looseCompression": "0",
+}
 _OWN = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
-    # Git reads the user's ignore and attributes files even without a configuration file.
-    "GIT_CONFIG_COUNT": "2",
-    "GIT_CONFIG_KEY_0": "core.excludesFile",
-    "GIT_CONFIG_VALUE_0": os.devnull,
-    "GIT_CONFIG_KEY_1": "core.attributesFile",
-    "GIT_CONFIG_VALUE_1": os.devnull,
+    "GIT_CONFIG_COUNT": str(len(_SETTINGS)),
+    **{f"GIT_CONFIG_KEY_{number}": key for number, key in enumerate(_SETTINGS)},
+    **{f"GIT_CONFIG_VALUE_{number}": value for number, value in enumerate(_SETTINGS.values())},
     "GIT_AUTHOR_NAME": "Test",
     "GIT_AUTHOR_EMAIL": "test@example.com",
     "GIT_COMMITTER_NAME": "Test",

@@ -239,7 +239,7 @@ def test_ways_to_name_a_function(repo, name):
         ("edge-cases shop/prise.py::net", "the nearest are shop/prices.py"),
         ("edge-cases shop/prices.py", "it has net, label"),
         ("edge-cases shop/broken.py::f", "cannot read shop/broken.py: syntax error"),
-        ("edge-cases pyproject.toml::f", "it is not Python, TypeScript or JavaScript"),
+        ("edge-cases pyproject.toml::f", "it is not Python, TypeScript, JavaScript or C#"),
         ("edge-cases", "give either a function"),
         ("edge-cases --params 'qty:dict[str'", "cannot read the parameters"),
         ("edge-cases ''", "name a file or a function"),

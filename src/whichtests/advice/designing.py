@@ -20,7 +20,7 @@ from whichtests.errors import ReportError, WhichtestsError
 from whichtests.gaps.ranking import priority_of
 from whichtests.gaps.shortfalls import Extent, Shortfall
 from whichtests.gaps.sources import is_source, unshipped_folder
-from whichtests.languages.table import is_code, language_of
+from whichtests.languages.table import has_behaviours, is_code, language_of
 from whichtests.model import paths
 from whichtests.model.behaviours.definitions import Function
 from whichtests.model.behaviours.tooling import Need
@@ -133,7 +133,7 @@ class _Designer:
         if folder is not None:
             inside = self._sources("" if folder == "." else folder)
             if not inside:
-                raise WhichtestsError(f"{text} holds no Python, TypeScript or JavaScript source other than tests")
+                raise WhichtestsError(f"{text} holds no Python, TypeScript, JavaScript or C# source other than tests")
             summaries = read_summaries(workshop.index, workshop.world, inside)
             if unread := [path for path in inside if path not in summaries]:
                 self._remarks.append(f"Could not parse {', '.join(unread[:3])}{' and more' * (len(unread) > 3)}.")
@@ -160,7 +160,7 @@ class _Designer:
     def _sources(self, folder: str) -> list[str]:
         """Examples and the like count only where they are asked for."""
         layout = self._workshop.world.layout
-        inside = (path for path in self._workshop.sources if paths.is_under(path, folder))
+        inside = (path for path in self._workshop.sources if paths.is_under(path, folder) and has_behaviours(path))
         own = [path for path in inside if is_source(path, layout, frozenset())]
         return [path for path in own if not unshipped_folder(path[len(folder) :].lstrip("/"))] or own
 
@@ -246,7 +246,7 @@ class _Designer:
                 needs |= {contact.kind for contact in others if contact.kind in ("clock", "random", "environment")}
                 needs.update(["request"] if function.route else [], ["async"] if function.is_async else [])
                 needs.update(["browser"] if one.case.level == "e2e" and function.renders else [])
-            declared = declared_for(files, self._tree) if needs or not runner else set()
+            declared = declared_for(files, self._tree, places[files[0]].project) if needs or not runner else set()
             yield from tools_for(tooling_for(files[0]), runner, needs, declared)
 
     def _mutation(self, places: dict[str, Placement], verdicts: Sequence[tuple[Candidate, bool]]) -> Iterator[Mutation]:
@@ -302,7 +302,7 @@ def _is_shown(function: Function) -> bool:
 
 
 def _by_runner(places: dict[str, Placement]) -> Iterator[tuple[str, list[str]]]:
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[str, str, str], list[str]] = {}
     for path, one in places.items():
-        groups.setdefault((language_of(path), one.runner), []).append(path)
-    return ((runner, files) for (_, runner), files in groups.items())
+        groups.setdefault((language_of(path), one.project, one.runner), []).append(path)
+    return ((runner, files) for (*_, runner), files in groups.items())

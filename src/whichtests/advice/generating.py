@@ -13,7 +13,7 @@ from whichtests.cases.findings import Generation, ProposedTest
 from whichtests.cases.following.trace import RECEIVER
 from whichtests.cases.traits.scanning import traits_of
 from whichtests.errors import WhichtestsError
-from whichtests.languages.table import advice_module, language_of
+from whichtests.languages.table import advice_module, has_behaviours, language_of
 from whichtests.model.behaviours.definitions import Function
 from whichtests.model.behaviours.scenarios import Assignment, Heading, Scenario, Todo
 
@@ -26,15 +26,16 @@ def generate_for(workshop: Workshop, text: str, *, wants_code: bool, destination
     if not functions:
         hint = f": name a private one, as in {path}::{private[0].name}" if (private := target.module.functions) else ""
         raise WhichtestsError(f"{path} has no public function or method{hint}")
-    if destination and language_of(destination) != language_of(path):
+    if destination and (language_of(destination) != language_of(path) or not has_behaviours(destination)):
         raise WhichtestsError(f"{destination} cannot hold tests of {path}: give it that language's extension")
-    placement = place(workshop, path, [one.name for one in functions])
+    placement = place(workshop, path, [one.name for one in functions], destination)
     destination = destination or placement.destination
     writer = advice_module(path, "writing.tests")
     assignment = Assignment(
         scenarios=[],
         destination=destination,
         runner=placement.runner,
+        project=placement.project,
         models=placement.models,
         tree=workshop.world.tree,
         resolver=workshop.world.resolvers.of(path),
@@ -44,10 +45,10 @@ def generate_for(workshop: Workshop, text: str, *, wants_code: bool, destination
     # Only those that a new file there can ask for.
     workshop.shared.fixtures = {name: one for name, one in fixtures.items() if one.path != destination}
     pairs = [pair for findings in find_all(workshop.shared, functions) for pair in _tests(findings)]
-    written = None
-    if wants_code or placement.own:
+    written, exists = None, placement.destination in placement.own
+    if wants_code or exists:
         written = writer.write_tests(replace(assignment, scenarios=[scenario for scenario, _ in pairs]))
-    return Generation(destination, bool(placement.own), placement.runner, [test for _, test in pairs], written)
+    return Generation(destination, exists, placement.runner, [test for _, test in pairs], written)
 
 
 def _tests(findings: Findings) -> Iterator[tuple[Scenario, ProposedTest]]:

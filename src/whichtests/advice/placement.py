@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from whichtests.advice.projects import new_test_in, project_name, suites_that_see
 from whichtests.advice.workshop import Workshop
-from whichtests.languages.table import language_of, usual_test_path
+from whichtests.languages.table import has_behaviours, language_of, usual_test_path
 from whichtests.model import nodes, paths
 from whichtests.model.suites import Suite
 from whichtests.selection.naming import namesakes, subject
@@ -22,19 +23,50 @@ class Placement(NamedTuple):
     models: list[str]
     """Its own, and then the nearest others."""
     runner: str
+    """Its framework, where a runner serves several."""
+    project: str = ""
+    """The one that would compile the test, where there are projects."""
 
 
-def place(workshop: Workshop, path: str, symbols: Iterable[str]) -> Placement:
-    suites = _suites_for(workshop, path)
+def place(workshop: Workshop, path: str, symbols: Iterable[str], wanted: str | None = None) -> Placement:
+    """`wanted` is a destination that the user has chosen, and so decides the project."""
+    suites, users = _unit_suites(workshop), direct_users(workshop, path, symbols)
+    if workshop.world.layout.builds and workshop.world.catalog.builds_of(path):
+        holding = [one for one in suites if wanted and one.build and paths.is_under(wanted, one.root)]
+        return _place_in_a_project(workshop, path, holding or suites, users)
     tests = sorted({test for suite in suites for test in suite.tests if language_of(test) == language_of(path)})
-    users, loaders = direct_users(workshop, path, symbols), workshop.imports.loaders_of([path])
-    named = namesakes(path, tests, lambda test: test in loaders)
-    own = list(dict.fromkeys([*named, *(test for test, _ in users.most_common() if test in tests)]))
-    models = list(dict.fromkeys([*own, *sorted(tests, key=lambda test: -_closeness(path, test))]))[:_MODELS]
+    loaders = workshop.imports.loaders_of([path])
+    own = _own(namesakes(path, tests, lambda test: test in loaders), users, tests)
+    models = _models(path, own, tests)
     destination = own[0] if own else _new_test(workshop, path, models[0]) if models else usual_test_path(path)
     holders = [suite for suite in suites if models and models[0] in suite.tests]
     fitting = [suite for suite in suites if not suite.tests and paths.is_under(path, suite.root)]
     return Placement(own, destination, models, next((suite.runner for suite in (*holders, *fitting)), ""))
+
+
+def _place_in_a_project(workshop: Workshop, path: str, suites: list[Suite], users: Counter[str]) -> Placement:
+    """A test class is about one class, so one that merely uses this one is no destination."""
+    world = workshop.world
+    seeing = suites_that_see(world, path, suites)
+    tests = [test for suite in seeing for test in suite.tests]
+    named = namesakes(path, tests, lambda test: test in users or test in seeing[0].tests)
+    own = _own(named, users, tests)
+    suite = next((one for one in seeing if not named or named[0] in one.tests), None)
+    if suite is None:
+        others = [one for one in suites if one.framework and any(map(has_behaviours, one.tests))]
+        usual = Counter(one.framework for one in others).most_common(1)
+        return Placement([], usual_test_path(path, project_name(world, path)), [], usual[0][0] if usual else "")
+    destination = named[0] if named else new_test_in(world, suite, path)
+    models = _models(destination, [one for one in own if one in suite.tests], suite.tests)
+    return Placement(own, destination, models, suite.framework or suite.runner, suite.build)
+
+
+def _own(named: list[str], users: Counter[str], tests: Collection[str]) -> list[str]:
+    return list(dict.fromkeys([*named, *(test for test, _ in users.most_common() if test in tests)]))
+
+
+def _models(path: str, own: list[str], tests: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*own, *sorted(tests, key=lambda test: -_closeness(path, test))]))[:_MODELS]
 
 
 def direct_users(workshop: Workshop, path: str, symbols: Iterable[str]) -> Counter[str]:
@@ -48,7 +80,7 @@ def direct_users(workshop: Workshop, path: str, symbols: Iterable[str]) -> Count
     return Counter(test for test, _ in sources if test in workshop.world.layout.tests)
 
 
-def _suites_for(workshop: Workshop, path: str) -> list[Suite]:
+def _unit_suites(workshop: Workshop) -> list[Suite]:
     """A browser's tests are no model for a unit test."""
     return [suite for suite in workshop.world.layout.suites if not suite.end_to_end]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whichtests.advice.workshop import Workshop
 from whichtests.errors import WhichtestsError
-from whichtests.languages.table import is_code
+from whichtests.languages.table import has_behaviours, is_code
 from whichtests.model import paths
 from whichtests.model.behaviours.definitions import Function, Module
 from whichtests.model.facts import Kind
@@ -59,7 +59,13 @@ def is_worth_testing(function: Function) -> bool:
 def readable(workshop: Workshop, path: str) -> Module:
     if module := workshop.program.module(path):
         return module
-    problem = workshop.world.file(path).facts.problem if is_code(path) else "it is not Python, TypeScript or JavaScript"
+    if is_code(path) and not has_behaviours(path):
+        raise WhichtestsError(
+            f"cannot read the functions of {path}: only Python, TypeScript, JavaScript and C# are followed. "
+            "`whichtests select` does find its tests"
+        )
+    other = "it is not Python, TypeScript, JavaScript or C#"
+    problem = workshop.world.file(path).facts.problem if is_code(path) else other
     raise WhichtestsError(f"cannot read {path}: {problem}")
 
 
@@ -67,7 +73,9 @@ def _named(module: Module, name: str) -> list[Function]:
     functions = [one for one in module.functions if one.binding != "setter"]
     if name.isdecimal():
         return [one for one in functions if one.line <= int(name) <= one.end_line][-1:]
-    exact = [one for one in functions if one.name == name][-1:]
+    exact = [one for one in functions if one.name == name]
+    # A later definition replaces an earlier one, unless they are overloads.
+    exact = exact if exact and exact[-1].overloads else exact[-1:]
     methods = [
         one
         for one in functions

@@ -40,8 +40,10 @@ def tooling_for(path: str) -> Tooling:
     return tooling
 
 
-def declared_for(files: Collection[str], tree: Tree) -> set[str]:
-    """The packages that the manifests above these files ask for."""
+def declared_for(files: Sequence[str], tree: Tree, project: str) -> set[str]:
+    """The packages that the manifests above these files ask for, or the project of their tests, in lower case."""
+    if read_packages := tooling_for(files[0]).packages:
+        return read_packages(project, tree) if project else set()
     from whichtests.manifests.npm.ecosystem import NPM
     from whichtests.manifests.python.ecosystem import PYTHON
 
@@ -68,11 +70,12 @@ def tools_for(tooling: Tooling, runner: str, needs: Collection[Need], declared: 
     met = set()
     for one in tooling.libraries:
         fits = not one.only_with or any(name in declared for name in one.only_with)
-        if one.need in needs and one.need not in met and one.name in declared and fits:
+        if one.need in needs and one.need not in met and one.name.lower() in declared and fits:
             met.add(one.need)
             yield Tool(one.name, one.use, True)
     stubbed = [words for need, words in _STUBBED.items() if need in needs and need not in met]
-    if stubbed and (stubs := tooling.stubs.get(runner or tooling.usual_runner)):
+    library = next((name for name in tooling.stubbers if name.lower() in declared), "")
+    if stubbed and (stubs := library or tooling.stubs.get(runner or tooling.usual_runner)):
         yield Tool(stubs, f"stands in for {', '.join(stubbed)}", bool(runner))
     for need, name in tooling.suggested.items():
         if need in needs and need not in met:

@@ -3,11 +3,19 @@
 import json
 from collections.abc import Collection, Sequence
 
+from whichtests.languages.dotnet.evaluation import Documents
+from whichtests.languages.dotnet.files import Files
+from whichtests.languages.dotnet.projects import Project, read_project
 from whichtests.languages.vocabulary import names, prefixes
 from whichtests.model import paths
 from whichtests.model.behaviours.tooling import Failure, Library, SetUp, Tooling
+from whichtests.model.tree import Tree
 
 _BY_HAND = "a fake of the interface, written by hand"
+
+
+def project_at(path: str, tree: Tree) -> Project:
+    return read_project(Documents(Files(tree)), path)
 
 
 def _stryker(runner: str, sources: Sequence[str], tests: Sequence[str], files: Collection[str]) -> SetUp | None:
@@ -62,4 +70,5 @@ TOOLING = Tooling(
     rejects_later=True,
     mutation=_stryker,
     stubbers=("Moq", "NSubstitute", "FakeItEasy"),
+    packages=lambda project, tree: project_at(project, tree).packages,
 )

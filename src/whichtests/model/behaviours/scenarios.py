@@ -69,6 +69,8 @@ class Assignment:
     """Imports must work from there."""
     runner: str
     """Empty if the project has none."""
+    project: str = ""
+    """The file of the one that compiles the destination, where there are projects."""
     models: Sequence[str]
     """Test files whose manner to follow, the nearest first. The target's own comes first, if it has one."""
     tree: Tree

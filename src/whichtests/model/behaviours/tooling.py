@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from whichtests.model.behaviours.contacts import ContactKind, Prefixes
+from whichtests.model.tree import Tree
 
 Need = ContactKind | Literal["request", "browser", "async", "property"]
 
@@ -53,3 +54,5 @@ class Tooling(NamedTuple):
     """From the runner, the source files, their test files, and all the repository's files."""
     stubbers: tuple[str, ...] = ()
     """Libraries that take the place of `stubs` in a project that has one."""
+    packages: Callable[[str, Tree], set[str]] | None = None
+    """Those of a project, in lower case, where projects take the place of manifests."""

@@ -55,7 +55,8 @@ class Exposure:
         return caller.path != function.path, not is_reached, caller.path, caller.line
 
     def _callers(self, function: Function) -> list[Function]:
-        places = self._usage.callers(function.path, function.name)
+        places = set(self._usage.callers(function.path, function.name))
+        places |= {(function.path, function.name)} if function.overloads[1:] else set()
         found = [one for place in sorted(places) for one in self._functions(place, function)]
         # What a private class's methods do shows where its instances are made, as does what only a base class calls.
         if (owner := function.owner) and (not owner.is_public or (owner.bases and not found)):
@@ -67,7 +68,9 @@ class Exposure:
         """A table or a route that holds a function leads on to those that use it."""
         module = self._program.module(place[0])
         if found := [one for one in module.functions if one.name == place[1]] if module else []:
-            return found[-1:]
+            word = called.name.rpartition(".")[2]
+            overloads = [one for one in found if one.overloads and one is not called and _mentions(one, word)]
+            return overloads or found[-1:]
         if module and (value := holder(module, place[1].partition(".")[0])):
             return [value]
         name = called.name.rpartition(".")[2]
@@ -81,7 +84,8 @@ class Exposure:
 
 def is_public(function: Function) -> bool:
     is_shown = function.owner is None or function.owner.is_public
-    return function.route is not None or (is_shown and (function.is_public or function.binding == "constructor"))
+    is_maker = function.binding == "constructor" and not function.overloads
+    return function.route is not None or (is_shown and (function.is_public or is_maker))
 
 
 def _mentions(function: Function, name: str) -> bool:

@@ -17,7 +17,7 @@ from whichtests.gaps.survey import Survey
 from whichtests.graph.usage import Place, Usage
 from whichtests.graph.world import World
 from whichtests.index.index import Index
-from whichtests.languages.table import is_code
+from whichtests.languages.table import has_behaviours, is_code
 from whichtests.model.changes import Comparison
 from whichtests.model.facts import Kind
 from whichtests.project import Project, Request
@@ -52,7 +52,7 @@ def read_summaries(index: Index, world: World, files: Collection[str]) -> dict[s
 
     # Workers cannot ask the database.
     index.facts.fetch(world.tree, files)
-    rows = index.summaries.fetch(world.tree, list(filter(is_code, files)), encoded)
+    rows = index.summaries.fetch(world.tree, list(filter(has_behaviours, files)), encoded)
     return {path: found for path, row in rows.items() if (found := _SUMMARIES.decode(row)) is not None}
 
 
@@ -78,7 +78,9 @@ class _Search:
         summaries = read_summaries(self._index, self._world, sources.all)
         survey, usage = self._survey(sources, summaries)
         totals = survey.totals() if coverage.reports else None
-        unparsed = [path for path in (*sources.omitted, *sources.unmeasured) if is_code(path) and path not in summaries]
+        unparsed = [
+            one for one in (*sources.omitted, *sources.unmeasured) if has_behaviours(one) and one not in summaries
+        ]
         return Gaps(
             basis="coverage" if coverage.reports else "graph",
             reports=coverage.reports,
@@ -87,7 +89,8 @@ class _Search:
             gate=_gate(totals, request.fail_under),
             gaps=self._ranked(survey, usage),
             trivial=sum(one.function.traits.is_trivial for one in survey.shortfalls),
-            warnings=self._warnings(survey, [path for path in sources.unmeasured if summaries.get(path)], unparsed),
+            warnings=self._warnings(survey, [path for path in sources.unmeasured if summaries.get(path)], unparsed)
+            + _undescribed(sources.unmeasured),
             commands=commands,
         )
 
@@ -167,6 +170,11 @@ class _Search:
         if unparsed:
             warnings.append(f"Could not parse {some_of(unparsed)}, so gaps there are not listed.")
         return warnings
+
+
+def _undescribed(unmeasured: Sequence[str]) -> list[str]:
+    found = [path for path in unmeasured if is_code(path) and not has_behaviours(path)]
+    return [f"Only a report can show the gaps of {some_of(found)}: such functions are not read."] if found else []
 
 
 def _gate(totals: Totals | None, minimum: float | None) -> Gate | None:

@@ -19,7 +19,7 @@ from whichtests.config import matches
 from whichtests.errors import ReportError
 from whichtests.graph.program import WorldProgram
 from whichtests.index.index import Index
-from whichtests.languages.table import is_code
+from whichtests.languages.table import has_behaviours, is_code
 from whichtests.model.behaviours.definitions import Function
 from whichtests.model.changes import Comparison
 from whichtests.model.coverage import FileCoverage
@@ -180,7 +180,9 @@ class Planning:
         swept = sweep(subject, findings, self._evidence(findings))
         kept = planner.within(swept.wanted, ceiling(subject, outline.risk_class, planner.boundaries_in(findings)))
         unread = (
-            one.path for one in subject.sources if is_code(one.path) and one.symbols and one.lines and not one.module
+            one.path
+            for one in subject.sources
+            if has_behaviours(one.path) and one.symbols and one.lines and not one.module
         )
         self._notes += [f"{path} could not be parsed, so its functions have no items." for path in unread]
         return replace(

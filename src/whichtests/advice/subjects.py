@@ -9,6 +9,7 @@ from whichtests.cases.traits.scanning import traits_of
 from whichtests.gaps.changed_lines import hunks
 from whichtests.model.behaviours.definitions import Function, Module
 from whichtests.model.changes import FileChange, Status
+from whichtests.planning.counterparts import counterparts
 from whichtests.planning.layers import DOMAIN, EXAMPLES, TESTS, layer_of
 from whichtests.planning.shapes import shape_of_function
 from whichtests.planning.subject import Layer, Touched, TouchedFile
@@ -75,12 +76,15 @@ def touched_functions(file: TouchedFile) -> Iterator[Touched]:
     """Not those of which only the documentation, the types or the place differ."""
     if not (file.module and file.symbols):
         return
-    before = {_identity(one): one for one in _functions(file.old_module, file.symbols)} if file.old_module else {}
+    functions = _functions(file.module, file.symbols)
+    before = counterparts(_functions(file.old_module, file.symbols), functions) if file.old_module else {}
     gone = {line: now for now, lines in file.removed.items() for line in lines}
-    for function in _functions(file.module, file.symbols):
-        old, span = before.get(_identity(function)), _span(function)
+    for function in functions:
+        old, span = before.get(function), _span(function)
         changed = file.added.intersection(span)
         changed |= {min(max(gone[line], span[0]), span[-1]) for line in (_span(old) if old else ()) if line in gone}
+        if old and function.route and not changed and _inherited(old) != _inherited(function):
+            changed = {_nearest_change(file, function)}
         if changed and not function.is_abstract and not (old and shape_of_function(old) == shape_of_function(function)):
             yield Touched(
                 function=function, file=file, traits=traits_of(function, file.module), old=old, changed=changed
@@ -92,9 +96,15 @@ def _functions(module: Module, symbols: Sequence[str]) -> list[Function]:
     return [*module.functions, *filter(None, (holder(module, name) for name in names))]
 
 
-def _identity(function: Function) -> tuple[str, bool, object]:
-    is_nameless = function.route is not None and not function.is_reachable
-    return function.name, function.binding == "setter", function.route if is_nameless else None
+def _inherited(function: Function) -> list[str]:
+    """What its class or its group of routes puts before it."""
+    return [one.text for one in function.decorators if not one.line]
+
+
+def _nearest_change(file: TouchedFile, function: Function) -> int:
+    return min(
+        sorted(file.added | file.removed.keys()), key=lambda line: abs(line - function.line), default=function.line
+    )
 
 
 def _span(function: Function) -> range:

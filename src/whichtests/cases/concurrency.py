@@ -51,7 +51,7 @@ def _read_and_write(function: Function, change: StateChange) -> tuple[int, int]:
 
 def _sign_of_threads(module: Module, function: Function, change: StateChange) -> str:
     fellows = [one for one in module.functions if change.kind == "module" or one.owner is function.owner]
-    for fellow in fellows:
+    for fellow in sorted(fellows, key=lambda one: one.binding == "constructor" and one.converts):
         for sign in traits_of(fellow, module).concurrency:
             if sign.kind in ("lock", "thread"):
                 return f"line {sign.line} has `{sign.text}`"

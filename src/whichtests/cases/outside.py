@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from whichtests.cases.finder import Case, Findings
 from whichtests.cases.following.attempt import Building
 from whichtests.cases.following.state import Shared
+from whichtests.cases.following.static_types import takes_arguments
 from whichtests.cases.handlers import handlers_around, is_particular, is_same_error, takes
 from whichtests.cases.surroundings import Surroundings, effect_of, ending_words, quoted, rendering_words, way_out
 from whichtests.cases.traits.naming import Names
@@ -27,7 +28,7 @@ _DEPTH = 2
 _SHORTEST_SIGN = 12
 _WRITES = names("insert update delete create save upsert write post put patch send publish charge refund remove rename")
 _ONLY_LOOKS = names("is close cursor rollback release end json")
-_NAMES_A_TIME_OUT = re.compile(r"time_?d?out|abort|signal", re.I)
+_NAMES_A_TIME_OUT = re.compile(r"time_?d?out|abort|signal|cancel+ation|cts\.Token|\bct\b", re.I)
 _STATUS = re.compile(r"(?<![\w.])[1-5]\d\d\b")
 
 
@@ -87,12 +88,12 @@ class Outsides:
         names = Building(self._shared, function, 0)
         if function.owner and head == function.receiver:
             classes = (one for one in names.bases(function.owner) if isinstance(one, Class))
-            return next((one.methods[member] for one in classes if member in one.methods), None)
+            return _overload(next((one.methods[member] for one in classes if member in one.methods), None), call)
         module = self._shared.program.module(function.path)
         if not module or head not in module.definitions or "." in member:
             return None
         value = names.apart(function.path, call.callee)
-        return value.function if isinstance(value, Closure) else None
+        return _overload(value.function, call) if isinstance(value, Closure) else None
 
     def touched_by(self, case: Case) -> list[Contact]:
         """The contacts that a case gets as far as."""
@@ -194,7 +195,7 @@ class Outsides:
             holder=holder,
             statement=statement,
             is_own_statement=bool(taker and statement in code.walk(taker[1].body)),
-            signs=signs or ("mockRejected", "Promise.reject", "side_effect"),
+            signs=signs or ("mockRejected", "Promise.reject", "side_effect", "ThrowsAsync("),
             contact=contact,
             is_idle=not is_telling,
         )
@@ -303,8 +304,15 @@ class Outsides:
             )
 
 
+def _overload(function: Function | None, call: code.Call) -> Function | None:
+    if function is None or not function.overloads[1:]:
+        return function
+    fitting = [one for one in function.overloads if takes_arguments(one, len(call.arguments), ())]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def _starts_a_task(node: Node) -> bool:
-    return isinstance(node, code.Call) and node.callee.text.endswith(("create_task", "ensure_future"))
+    return isinstance(node, code.Call) and node.callee.text.endswith(("create_task", "ensure_future", "Task.Run"))
 
 
 def request_of(function: Function) -> str:

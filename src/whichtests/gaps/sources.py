@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from whichtests.graph.world import Layout
-from whichtests.languages.table import is_code
+from whichtests.languages.table import platform_of
 from whichtests.languages.vocabulary import names
 from whichtests.model import paths
 from whichtests.selection.file_kinds import is_configuration
@@ -75,5 +75,4 @@ def unshipped_folder(path: str) -> str:
 
 def family_of(path: str) -> str:
     """Files of one family are measured by the same tool."""
-    extension = paths.extension(path)
-    return ".js" if is_code(path) and extension != ".py" else extension
+    return platform_of(path) or paths.extension(path)

@@ -7,7 +7,7 @@ from whichtests.gaps.changed_lines import with_their_statements
 from whichtests.gaps.findings import Totals
 from whichtests.gaps.foreign import guessed_statements, outline
 from whichtests.gaps.shortfalls import WHOLE_FILE, Extent, Shortfall, shortfalls_in, whole
-from whichtests.languages.table import is_code
+from whichtests.languages.table import has_behaviours
 from whichtests.model.coverage import FileCoverage
 from whichtests.model.facts import ON_LOAD
 from whichtests.reports.coverage.scope import Scope
@@ -40,7 +40,7 @@ class Survey:
     def add_omitted(self, path: str, functions: Sequence[FunctionSummary]) -> None:
         lines, ignored = self._scope.lines(path), self._scope.ignored_lines(path)
         found = [whole(path, function, Extent.OMITTED, ignored) for function in functions]
-        if not is_code(path):
+        if not has_behaviours(path):
             found = [Shortfall(path, outline(WHOLE_FILE, 1, len(lines), lines), Extent.OMITTED)]
             found[0].missed = guessed_statements(lines)
         before = self._lines

@@ -52,6 +52,11 @@ def language_of(path: str) -> str:
     return _LANGUAGES.get(paths.extension(path), "")
 
 
+def platform_of(path: str) -> str:
+    """The same for languages that run, and are measured, together."""
+    return _CSHARP if language_of(path) == _FSHARP else language_of(path)
+
+
 def has_threads(path: str) -> bool:
     """Whether its code can be interrupted anywhere, and not only where it awaits."""
     return language_of(path) != _JAVASCRIPT

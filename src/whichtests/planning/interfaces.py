@@ -1,5 +1,6 @@
 """What a file offers to other code, and how two versions of that differ."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import Alias, Class, Function, Module, Parameter, Type, Variable
 from whichtests.model.tree import Tree
 
+_QUALIFIER = re.compile(r"\w+\.|\s")
 _INSIDE = ("internal", "internals", "private")
 
 
@@ -36,7 +38,13 @@ def _is_marked_private(name: str) -> bool:
     return (name.startswith("_") and not name.startswith("__")) or name in _INSIDE
 
 
-def public_functions(module: Module, side: Side) -> dict[str, Function]:
+def offered_functions(module: Module, side: Side) -> list[Function]:
+    if module.has_namespaces:
+        return [one for one in module.functions if one.is_offered and one.binding != "setter"]
+    return list(_public_functions(module, side).values())
+
+
+def _public_functions(module: Module, side: Side) -> dict[str, Function]:
     """By the name under which other code has them."""
     outer = {own: name for name, own in public_names(module, side).items()}
     found = {}
@@ -54,11 +62,11 @@ def differences(old: Module, new: Module | None, before: Side, after: Side) -> I
     yield from (f"the export {quoted(own_names[name])} is removed" for name in had if name not in has)
     if new is None:
         return
-    functions = public_functions(new, after)
-    for name, function in public_functions(old, before).items():
+    functions = _public_functions(new, after)
+    for name, function in _public_functions(old, before).items():
         holder = new.definitions.get(has.get(name.partition(".")[0], ""))
         if name in functions:
-            if how := _signature_change(function, functions[name]):
+            if how := signature_change(function, functions[name]):
                 yield f"{quoted(function.name)} {how}"
         elif function.owner and isinstance(holder, Class) and not _may_inherit(holder, name, new):
             yield f"{quoted(function.name)} is removed"
@@ -85,7 +93,7 @@ def _shape_change(old: Module, old_name: str, new: Module, new_name: str) -> str
         if lost := [name for name in was.statics if name not in {*now.statics, *now.methods} and name[0].isalpha()]:
             return f"loses {quoted(lost[0])}"
         if was.constructor and now.constructor:
-            return _signature_change(was.constructor, now.constructor)
+            return signature_change(was.constructor, now.constructor)
     if isinstance(was, Function) and isinstance(now, Variable) and isinstance(now.value, code.Constant):
         return "is no longer a function"
     if (alias := old.types.get(old_name)) and (other := new.types.get(new_name)):
@@ -107,7 +115,7 @@ def _type_change(old: Alias, new: Alias) -> str:
     return next((f"gains the required field {quoted(name)}" for name in needed), "")
 
 
-def _signature_change(old: Function, new: Function) -> str:
+def signature_change(old: Function, new: Function) -> str:
     was, now = _parameters(old), _parameters(new)
     if lost := [one.name for key, one in was.items() if key not in now]:
         return f"loses the parameter {quoted(lost[0])}"
@@ -116,13 +124,19 @@ def _signature_change(old: Function, new: Function) -> str:
     if _in_order(was) != _in_order(now):
         return "takes its parameters in another order"
     for key, one in was.items():
-        if how := _parameter_change(one, now[key]):
+        if how := _parameter_change(one, now[key], is_exact=old.converts):
             return f"changes {how} {quoted(one.name)}"
     if old.is_async != new.is_async and _is_unstated(old.result, new.result):
         return "is now async" if new.is_async else "is no longer async"
     if old.binding != new.binding:
         return "is called in another way"
-    return "" if _is_same(old.result, new.result) and old.is_async == new.is_async else "changes the type of its result"
+    if old.converts and old.is_async != new.is_async:
+        # One may spell out the task that the other implies.
+        plain, awaited = (new, old) if old.is_async else (old, new)
+        is_alike = plain.result.name == awaited.result.name and awaited.result.kind == "none"
+        return "" if is_alike or f"<{awaited.result.name}>" in plain.result.name else "changes the type of its result"
+    is_same = _is_same(old.result, new.result, is_exact=old.converts) and old.is_async == new.is_async
+    return "" if is_same else "changes the type of its result"
 
 
 def _parameters(function: Function) -> dict[object, Parameter]:
@@ -138,12 +152,14 @@ def _in_order(parameters: dict[object, Parameter]) -> list[object]:
     return [key for key, one in parameters.items() if one.passing != "name"]
 
 
-def _parameter_change(old: Parameter, new: Parameter) -> str:
+def _parameter_change(old: Parameter, new: Parameter, *, is_exact: bool) -> str:
     if _default(old) != _default(new):
         return "the default of"
     if _keys(old) and _keys(new) and _keys(old) != _keys(new):
         return "the keys of"
-    return "" if _is_same(old.type, new.type) else "the type of"
+    return (
+        "" if _is_same(old.type, new.type, is_exact=is_exact) and old.writes_back == new.writes_back else "the type of"
+    )
 
 
 def _keys(parameter: Parameter) -> set[str]:
@@ -160,8 +176,10 @@ def _is_unstated(*types: Type) -> bool:
     return any(one.kind == "unstated" for one in types)
 
 
-def _is_same(old: Type, new: Type) -> bool:
-    """To write down a type that was not stated changes nothing."""
+def _is_same(old: Type, new: Type, *, is_exact: bool) -> bool:
+    """To write down a type that was not stated changes nothing. With `is_exact`, `int` is not `long`."""
+    if is_exact:
+        return _QUALIFIER.sub("", old.name) == _QUALIFIER.sub("", new.name)
     return _is_unstated(old, new) or _plain(old) == _plain(new)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whichtests.cases.following.state import quoted
 from whichtests.config import matches
 from whichtests.model.changes import Status
-from whichtests.planning import layers
+from whichtests.planning import layers, members
 from whichtests.planning.findings import RiskClass
 from whichtests.planning.interfaces import Side, differences, public_names
 from whichtests.planning.patterns import hits
@@ -62,9 +62,12 @@ def _api_changes(subject: Subject, files: list[TouchedFile]) -> Iterator[str]:
     files = [file for file in files if file.added or file.removed or file.status is not Status.MODIFIED]
     yield from (f"the route {quoted(one.request)} is removed" for _, one in removed_routes(files))
     before, after = Side(subject.old_tree, subject.old_shared), Side(subject.tree, subject.shared)
+    # What a script defines is for nobody to import, and a file that cannot be read has lost nothing.
+    files = [file for file in files if not file.layer.kind and (file.module or file.status is Status.DELETED)]
+    old = [file.old_module for file in files if file.old_module and file.old_module.has_namespaces]
+    yield from members.differences(old, [file.module for file in files if file.module and file.module.has_namespaces])
     for file in files:
-        # What a script defines is for nobody to import, and a file that cannot be read has lost nothing.
-        if not file.old_module or file.layer.kind or not (file.module or file.status is Status.DELETED):
+        if not file.old_module or file.old_module.has_namespaces:
             continue
         if file.status is Status.RENAMED and public_names(file.old_module, before):
             yield f"the exports of {file.old_path} move to {file.path}"

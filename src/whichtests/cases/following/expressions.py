@@ -315,6 +315,7 @@ class Evaluating(Calling):
 
     _FORMS: ClassVar[dict[type[Node], Callable[[Any, Any], Held]]] = {
         code.Constant: lambda self, node: (node.value, NOWHERE),
+        code.Unset: lambda self, node: NOT_KNOWN,
         code.Name: _name,
         code.Imported: lambda self, node: (self.imported(self.frame.function.path, node), NOWHERE),
         code.Super: _super,

@@ -80,7 +80,7 @@ class Typing(Naming):
                 is_new = all(one.signature != inherited.signature for one in found)
                 found += [inherited] if is_new and not inherited.is_abstract else []
         if len(found) > 1:
-            found = [one for one in found if _takes(one, len(arguments), named)]
+            found = [one for one in found if takes_arguments(one, len(arguments), named)]
         return self._only(found, arguments)
 
     def _only(self, found: list[Function], arguments: Sequence[Held]) -> Function | None:
@@ -108,11 +108,11 @@ class Typing(Naming):
         self, found: Sequence[Function], arguments: Sequence[Held], named: Collection[str]
     ) -> Function | None:
         """Null may be of any type, and so may have a method of that name."""
-        fitting = [one for one in found if _takes(one, len(arguments), named)]
+        fitting = [one for one in found if takes_arguments(one, len(arguments), named)]
         return None if arguments[0][0] is None else self._only(fitting, arguments)
 
 
-def _takes(function: Function, count: int, named: Collection[str]) -> bool:
+def takes_arguments(function: Function, count: int, named: Collection[str]) -> bool:
     parameters = function.parameters
     left = [one for one in parameters[count:] if one.passing != "rest"]
     has_room = count <= len(parameters) or any(one.passing == "rest" for one in parameters)

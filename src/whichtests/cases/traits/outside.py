@@ -39,7 +39,7 @@ def contacts_in(nodes: Sequence[Node], names: Names, known: Contacts) -> Iterato
 
 def _spelled(node: Node) -> str:
     """Without the arguments of the calls on the way: `connect().execute`."""
-    if isinstance(node, code.Member):
+    if isinstance(node, code.Member) and node.text != node.name:
         return f"{_spelled(node.owner)}.{node.name}"
     if isinstance(node, code.Call):
         return f"{_spelled(node.callee)}()"
@@ -94,6 +94,8 @@ def changes_in(function: Function, nodes: Sequence[Node], names: Names, known: C
                 change = StateChange("field", f"{head}.{rest.partition('.')[0]}", node.line)
             elif names.is_module_variable(head):
                 change = StateChange("module", head, node.line)
+            elif (static := _static_field(code.dotted(_holder(target)), function)) and function.converts:
+                change = StateChange("module", static, node.line)
             else:
                 continue
             if change.name not in seen:
@@ -101,11 +103,18 @@ def changes_in(function: Function, nodes: Sequence[Node], names: Names, known: C
                 yield change
 
 
+def _static_field(spelled: str, function: Function) -> str:
+    """One of the function's own class."""
+    owner = function.owner
+    name = spelled.removeprefix(f"{owner.name}.").partition(".")[0] if owner else ""
+    return f"{owner.name}.{name}" if owner and spelled.startswith(f"{owner.name}.") and name in owner.statics else ""
+
+
 def _changed_by(node: Node, known: Contacts) -> list[Node]:
     if isinstance(node, code.Assign):
         return [slot.target for slot in node.target.slots] if isinstance(node.target, code.Unpack) else [node.target]
     if isinstance(node, code.Call) and isinstance(node.callee, code.Member) and node.callee.name in known.mutators:
-        return [node.callee.owner]
+        return [] if node.callee.owner_type.startswith(("Concurrent", "Immutable")) else [node.callee.owner]
     return []
 
 

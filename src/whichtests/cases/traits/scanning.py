@@ -22,7 +22,8 @@ BOUNDARIES = names("network database file process queue")
 
 _MOST_COSMETIC_COMPLEXITY = 10
 """Past this, formatting is the product's own logic."""
-_PLAIN = (code.Name, code.Constant, code.Member, code.Chain, code.Present, code.Return, code.Assign, code.Collection)
+_VALUES = (code.Name, code.Constant, code.Unset, code.Member, code.Chain, code.Present, code.Collection)
+_PLAIN = (*_VALUES, code.Return, code.Assign)
 _LOGGERS = (("log",), ("logger",))
 
 
@@ -87,6 +88,9 @@ def _is_trivial(function: Function, nodes: Sequence[Node], traits: Traits) -> bo
         return True
     if any(change.kind == "module" for change in traits.changes):
         return False
+    if function.binding == "constructor" and function.converts:
+        # It holds the initial values of the fields too.
+        return traits.complexity == 1 and all(isinstance(one, code.Assign) or _is_of_the_base(one) for one in body)
     if function.binding == "constructor":
         nodes = [node for node in nodes if not _is_of_the_base(node)]
     elif len(body) > 1:

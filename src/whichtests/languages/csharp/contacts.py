@@ -11,10 +11,12 @@ CONTACTS = Contacts(
             IEmbeddingGenerator BlobClient BlobContainerClient IAmazonS3 AmazonS3Client
         """),
         "database": prefixes("""
-            DbContext DbSet DbConnection DbCommand IDbConnection IDbCommand SqlConnection SqlCommand NpgsqlConnection
+            IRepository DbConnection DbCommand IDbConnection IDbCommand SqlConnection SqlCommand NpgsqlConnection
             NpgsqlCommand NpgsqlDataSource SqliteConnection SqliteCommand MySqlConnection MySqlCommand OracleConnection
             IMongoCollection IMongoDatabase IMongoClient MongoClient IDatabase ConnectionMultiplexer IDistributedCache
-            CosmosClient QdrantClient ElasticClient
+            CosmosClient QdrantClient ElasticClient DbSet.Find DbSet.FindAsync DbSet.ToList DbSet.ToListAsync
+            DbSet.ToArray DbSet.ToArrayAsync DbSet.First DbSet.FirstAsync DbSet.FirstOrDefault DbSet.Single
+            DbSet.SingleAsync DbSet.SingleOrDefault DbSet.Any DbSet.AnyAsync DbSet.Count DbSet.CountAsync DbSet.SumAsync
         """),
         "file": prefixes("""
             File Directory FileStream ZipFile FileSystemWatcher MemoryMappedFile Path.GetTempFileName FileInfo.Open
@@ -35,7 +37,7 @@ CONTACTS = Contacts(
     },
     harmless=prefixes("""
         HttpClient.DefaultRequestHeaders HttpClient.Dispose Directory.GetParent SqlCommand.Parameters
-        DbCommand.Parameters NpgsqlCommand.Parameters SqliteCommand.Parameters
+        DbCommand.Parameters NpgsqlCommand.Parameters SqliteCommand.Parameters HttpClient.BaseAddress HttpClient.Timeout
     """),
     only_bare=(),
     values={
@@ -79,8 +81,7 @@ CONTACTS = Contacts(
     },
     interpreters=prefixes("CSharpScript.EvaluateAsync CSharpScript.RunAsync"),
     mutators=names("""
-        Add AddRange Insert Remove RemoveAt RemoveAll Clear Sort Push Pop Enqueue Dequeue TryAdd TryRemove AddOrUpdate
-        GetOrAdd UnionWith ExceptWith
+        Add AddRange Insert Remove RemoveAt RemoveAll Clear Sort Push Pop Enqueue Dequeue UnionWith ExceptWith
     """),
     logging=prefixes("Console Debug Trace ILogger Log"),
     presenters=names("ToString"),

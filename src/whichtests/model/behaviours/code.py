@@ -25,6 +25,10 @@ class Constant(Node):
     value: object
 
 
+class Unset(Node):
+    """A value that is not known, but harmless as long as nothing uses it."""
+
+
 class Name(Node):
     name: str
 

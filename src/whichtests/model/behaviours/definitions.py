@@ -106,8 +106,17 @@ class Function:
     """Its arguments and its result are converted to their stated types."""
     extends: bool = False
     """It can be called as a method of its first argument."""
+    is_internal: bool = False
+    """Only its own project can use it, however public it is there."""
+    overrides: bool = False
+    """A base or an interface declares it."""
     is_implied: bool = False
     """A constructor that the source does not spell. Its parameters are members that are set on the new instance."""
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether to change its declaration is to change what other projects can call."""
+        return self.is_public and not self.is_internal and not self.overrides
 
     @cached_property
     def signature(self) -> tuple[str, ...]:
@@ -162,6 +171,8 @@ class Class:
     """A decorator, metaclass or hook that may change what its instances do."""
     field_types: dict[str, Type] = field(default_factory=dict)
     """Of the fields and properties whose values are converted to them."""
+    defaults: dict[str, Variable] = field(default_factory=dict)
+    """The values that the declarations of such fields give to each instance."""
     is_partial: bool = False
     """Other files may hold more of it."""
 
@@ -203,6 +214,8 @@ class Module:
     """Where a language keeps the names of types apart, so that a value may have the same name."""
     functions: Sequence[Function] = ()
     """All that have a place of their own, in the order of the source: methods, and handlers of routes, too."""
+    has_namespaces: bool = False
+    """Other code knows its types by their namespaces, which `exports` include, and not by this file."""
     read_tests: Callable[[], Sequence[Test]] = tuple
     read_exports: Callable[[], Mapping[str, str]] = dict
     read_registrations: Callable[[], Iterable[Registration]] = tuple

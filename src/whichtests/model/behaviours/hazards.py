@@ -44,3 +44,11 @@ class Hazards(NamedTuple):
     """They call a function and do not wait for what it gives."""
     starts_when_called: bool
     """Whether an asynchronous function runs without being awaited."""
+    carriers: frozenset[str] = frozenset()
+    """Calls whose result still holds the text that they were given, beyond those that languages share."""
+    lock_takers: frozenset[str] = frozenset(["acquire"])
+    lock_releasers: frozenset[str] = frozenset(["release"])
+    waits: str = ""
+    """A pattern for the source of a wait that holds up a thread until a task ends."""
+    blocked: str = "the event loop"
+    """What `blocking` holds up."""

@@ -86,26 +86,35 @@ class Described:
                 self._accessors(entry)
         for name, member in outline.members.items():
             is_captured = member.node.type == "parameter" and outline.node.type != "record_declaration"
-            if is_captured or _word_of_access(outline, member.node) != "public":
+            is_open = outline.node.type == "interface_declaration"
+            if is_captured or (not is_open and _word_of_access(outline, member.node) != "public"):
                 described.private_fields |= {name}
             if member.is_static and is_stored(member.node):
                 self._static_field(name, member)
             elif member.node.type != "method_declaration":
-                described.field_types[name] = self._static.types.of(member.type)
+                self._field(name, member)
         for name in self._file.types:
             holder, _, word = name.rpartition(".")
             if holder == outline.name:
-                self._variable(
-                    word,
-                    outline.node,
-                    self._static.named_type(
-                        word if not type_parameters(self._file.types[name][0].node) else f"{word}<>", outline.node
-                    ),
-                )
+                self._nested(word, self._file.types[name][0])
         for node, constructor in Constructors(self._file, outline, described).add():
             self._place(constructor, node)
         if self._is_copied_with_changes():
             described.wrapped_by = "copying a struct"
+
+    def _nested(self, word: str, inner: Outline) -> None:
+        value = self._static.named_type(f"{word}<>" if type_parameters(inner.node) else word, part(inner.node, "name"))
+        self._variable(word, inner.node, value)
+        # It is offered as a type of its own.
+        self.type.private_fields |= {word}
+
+    def _field(self, name: str, member: Member) -> None:
+        type_ = self.type.field_types[name] = self._static.types.of(member.type)
+        if member.value and member.node.type != "parameter":
+            value, line = self._static.expression(member.value, type_), line_of(member.node)
+            self.type.defaults[name] = Variable(
+                name=f"{self.type.name}.{name}", path=self._file.path, line=line, value=value
+            )
 
     def _is_copied_with_changes(self) -> bool:
         outline = self.outline
@@ -146,15 +155,31 @@ class Described:
         self._own(method, entry, "static" if lower.is_static else "instance")
         method.route = routes.of_action(self.outline, entry) if method.is_public else None
         if method.route:
-            method.decorators = routes.guards((*lower.decorators(self.outline.node), *method.decorators))
+            inherited = [one for node in self.outline.parts for one in lower.decorators(node)]
+            for one in inherited:
+                # They stand outside the method, whose lines start at its first decorator.
+                one.line = 0
+            method.decorators = routes.guards((*inherited, *method.decorators))
+        if pattern := next((one for one in method.decorators if one.text.startswith("GeneratedRegex")), None):
+            self._generate_regex(method, pattern)
         if child(entry, "explicit_interface_specifier") or entry.type != "method_declaration":
             method.is_reachable = False
         if child(entry, "explicit_interface_specifier"):
-            method.overloads, method.is_public = [method], self.type.is_public
+            method.overloads, method.is_public, method.overrides = [method], self.type.is_public, True
         elif body_of(entry) or "partial" not in modifiers(entry) or not self._has_body(name):
             method.overloads = self._overloads[name]
             self._overloads[name].append(method)
             self.type.methods.setdefault(name, method)
+
+    def _generate_regex(self, method: Function, attribute: code.Node) -> None:
+        maker, given = code.Name("Regex", line=attribute.line, text="Regex"), tuple(code.children(attribute))[1:3]
+        made = code.Call(maker, given, True, line=attribute.line, text=attribute.text)
+        method.read_body, method.is_abstract, method.decorators = (
+            lambda: (code.Return(made, line=made.line),),
+            False,
+            (),
+        )
+        method.line = made.line
 
     def _has_body(self, name: str) -> bool:
         return any(name_of(one) == name and body_of(one) for one in self.outline.entries)
@@ -190,6 +215,7 @@ class Described:
     def _place(self, function: Function, entry: Node) -> None:
         access = self.outline.own_access if entry.type == "parameter_list" else self.outline.access(entry)
         function.is_public, function.is_reachable = access != "private", access == "public"
+        function.is_internal, function.overrides = access == "internal", "override" in modifiers(entry)
         self.functions.append(function)
         self.nodes[function] = entry
 

@@ -19,7 +19,7 @@ from whichtests.languages.csharp.describing.reading import (
     part,
     source,
 )
-from whichtests.languages.csharp.describing.types import KEYWORDS, NUMBERS, item_of, plain, without_null
+from whichtests.languages.csharp.describing.types import KEYWORDS, NUMBERS, item_of, plain, role_of, without_null
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Type
@@ -28,6 +28,10 @@ _NAMESPACES = names("""
     System Microsoft IO Net Http Sockets Text Json RegularExpressions Linq Collections Generic Concurrent Immutable
     Threading Tasks Channels Diagnostics Globalization Security Cryptography Reflection Runtime InteropServices
 """)
+_QUERIES = names("""
+    Where Select SelectMany Include ThenInclude OrderBy OrderByDescending ThenBy Skip Take Distinct AsNoTracking GroupBy
+""")
+"""What these give has not yet gone to the database."""
 _UNARY = {"-": "neg", "+": "pos", "~": "~", "^": "from end"}
 
 
@@ -146,9 +150,11 @@ class Expressions(Creation):
             return self.typed(code.Operation("value", (owner,), **at(node)), stated)
         if word == "HasValue" and self.type_of(owner).kind == "union" and stated.kind not in ("named", "other"):
             return code.Compare("is not", owner, code.Constant(None, text="null"), **at(node))
-        found = code.Member(
-            owner, word, last_word(stated.name) if stated.kind in ("named", "other") else "", **at(node)
-        )
+        found = code.Member(owner, word, role_of(stated), **at(node))
+        if (found.owner_type == "DbContext" and not word.startswith("Save")) or (
+            found.owner_type == "DbSet" and word in _QUERIES
+        ):
+            return self.typed(found, Type("other", name="DbSet"))
         return self.typed(found, self.types.of(member.type)) if member else found
 
     def _element_access_expression(self, node: Node, wanted: Type) -> code.Node:
@@ -245,6 +251,7 @@ class Expressions(Creation):
         if any(isinstance(one, code.Assign) for one in code.walk((target,))):
             return code.Unread((code.Assign(target, value),), **at(node))
         result = self._arithmetic(operator, target, value, node)
+        result.text = f"{target.text} {operator} {value.text}"
         if type_.name in (*NUMBERS[:4], "char"):
             result = self.operation(self._checked("cast"), result, type_.name, type_)
         return self.typed(code.Assign(target, result, **at(node)), type_)

@@ -22,7 +22,6 @@ from whichtests.languages.csharp.describing.statements import Statements
 from whichtests.languages.csharp.describing.types import TASKS, item_of, plain
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Function, Parameter, Type
-from whichtests.model.behaviours.values import UNKNOWN
 
 
 def body_of(node: Node) -> Node | None:
@@ -43,10 +42,10 @@ class Code(Statements):
     def parameter(self, node: Node) -> Parameter:
         type_, given, words = self.types.of(node.child_by_field_name("type")), after_token(node, "="), modifiers(node)
         if "out" in words:
-            return Parameter(name_of(node), type_, code.Constant(UNKNOWN, text="out _"), writes_back="out")
+            return Parameter(name_of(node), type_, code.Unset(text="out _"), writes_back="out")
         default = self.value(given, type_) if given else None
         if default and any(one.name.startswith("Caller") for one in attributes(node)):
-            default = code.Constant(UNKNOWN, line=default.line, text=default.text)
+            default = code.Unset(line=default.line, text=default.text)
         return Parameter(name_of(node), type_, default, writes_back="ref" if "ref" in words else "")
 
     def function(self, node: Node, name: str, parameters: tuple[Parameter, ...], result: Type) -> Function:
@@ -81,7 +80,10 @@ class Code(Statements):
         found = []
         for one in attributes(node):
             named = (
-                code.Entry(code.Constant(key), self.expression(value), **at(value)) for key, value in one.named.items()
+                code.Entry(
+                    code.Constant(key), self.expression(value), line=line_of(value), text=f"{key} = {source(value)}"
+                )
+                for key, value in one.named.items()
             )
             name = code.Name(one.name, line=line_of(one.node), text=one.name)
             found.append(code.Call(name, (*map(self.expression, one.listed), *named), **at(one.node)))

@@ -2,7 +2,6 @@
 
 from whichtests.languages.csharp.describing.patterns import is_null
 from whichtests.model.behaviours import code
-from whichtests.model.behaviours.values import UNKNOWN
 
 _AGAINST_ZERO = {"Negative": "<", "NegativeOrZero": "<=", "Zero": "=="}
 _AGAINST_ANOTHER = {"LessThan": "<", "LessThanOrEqual": "<=", "GreaterThan": ">", "GreaterThanOrEqual": ">="}
@@ -18,18 +17,20 @@ def checks_of(call: code.Node) -> code.Block:
         return ()
     value, line = call.arguments[0], call.line
 
-    def check(test: code.Node, error: str, argument: object = UNKNOWN) -> code.Node:
+    def check(test: code.Node, error: str, name: str = "") -> code.Node:
         made = code.Call(
-            code.Name(error, line=line, text=error), (code.Constant(argument),), True, line=line, text=call.text
+            code.Name(error, line=line, text=error),
+            (code.Constant(name) if name else code.Unset(),),
+            True,
+            line=line,
+            text=f"{error}({name})" if name else error,
         )
         return code.If(test, (code.Raise(made, line=line),), line=line)
 
     if owner == "ObjectDisposedException":
         return (check(value, owner),)
     if owner in ("ArgumentException", "ArgumentNullException") and what.startswith("Null"):
-        first = check(
-            is_null(value, line), "ArgumentNullException", value.text if len(call.arguments) == 1 else UNKNOWN
-        )
+        first = check(is_null(value, line), "ArgumentNullException", value.text if len(call.arguments) == 1 else "")
         asked = code.Member(
             code.Name("string", line=line, text="string"), f"Is{what}", line=line, text=f"string.Is{what}"
         )

@@ -1,6 +1,6 @@
 """What a C# file defines. The language's `Semantics` gives these forms their meaning.
 
-Constants are `None`, `bool`, `int` (an `int`), `float` (a `double`), `Decimal` and `str`. `UNKNOWN` stands for the
+Constants are `None`, `bool`, `int` (an `int`), `float` (a `double`), `Decimal` and `str`. `Unset` stands for the
 default of a type that may be a struct, and for the message of a `ThrowIf` guard.
 
 | Source | Form |
@@ -11,7 +11,7 @@ default of a type that may be a struct, and for the message of a `ThrowIf` guard
 | `(long)x`, `5L`, `1f`, `'a'` | `cast` of the value and `"long"`, `"float"`, `"char"` (from its code), `"string"`... |
 | `(Colour)x` | `cast` of the value and a `Class` or an `Outside` |
 | A number that a stated type takes | `convert` of the value, which may be null, and the type's keyword |
-| `x is T`, `x as T`, type patterns | `is type` of the value and a `Class` or an `Outside`. Interfaces are in no lineage |
+| `x is T`, `x as T`, patterns | `is type` of the value and a `Class` or an `Outside`. Interfaces are in no lineage |
 | `x.Value` of a stated `int?` | `value`. `HasValue` is `is not`. Where the type is not stated they stay members |
 | `$"a{x}{y:N2}"` | `format` of all parts; `formatted` of a value and its format |
 | `^1`; `a..b`; `new int[n]` | `from end`; `range`, with null for an open end; `array` of a size and an item |
@@ -40,10 +40,10 @@ from whichtests.languages.csharp.describing import routes
 from whichtests.languages.csharp.describing.classes import Described
 from whichtests.languages.csharp.describing.functions import Code
 from whichtests.languages.csharp.describing.names import File
-from whichtests.languages.csharp.describing.outline import Outline, outlines
+from whichtests.languages.csharp.describing.outline import Outline, namespace_of, outlines
 from whichtests.languages.csharp.describing.reading import (
     FUNCTIONS,
-    at,
+    child,
     children,
     end_of,
     line_of,
@@ -95,24 +95,34 @@ class _Describer:
         self._definitions: dict[str, Definition] = {one.type.name: one.type for one in reversed(self._types)}
 
     def module(self) -> Module:
+        self._add_top_level_functions()
         registrations = list(self._add_endpoints())
         return Module(
             path=self._file.path,
             definitions=self._definitions,
             functions=sorted(self._functions, key=lambda function: function.line),
+            has_namespaces=True,
             read_tests=lambda: [test for one in self._types for test in read_tests(self._file, one)],
             read_exports=self._exports,
             read_registrations=lambda: registrations,
         )
 
     def _exports(self) -> dict[str, str]:
-        return {one.name: one.name for one in self._outlines if one.own_access in ("public", "protected")}
+        shown = (one for one in self._outlines if one.own_access in ("public", "protected"))
+        return {f"{namespace_of(one.node)}.{one.name}": one.name for one in shown}
+
+    def _add_top_level_functions(self) -> None:
+        for node in filter(
+            None, (child(one, "local_function_statement") for one in children(self._root, "global_statement"))
+        ):
+            function = self._definitions[name_of(node)] = Code(self._file, None, is_static=True).closure(node)
+            self._functions.append(function)
 
     def _add_endpoints(self) -> Iterator[Registration]:
         """Gives those whose handler is no function of this file."""
         for route, call, name, handler, guards in routes.endpoints(self._root, self._text, self._outlines):
             outline = routes.holder_of(call, self._outlines)
-            marks = tuple(code.Call(code.Name(source(one), **at(one)), **at(one)) for one in guards)
+            marks = tuple(code.Call(code.Name(source(one)), text=source(one)) for one in guards)
             function = self._handler(handler, outline) if handler else None
             if function and not function.route:
                 function.name = function.name or f"{route.method} {route.address}"

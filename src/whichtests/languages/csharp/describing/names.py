@@ -13,7 +13,6 @@ from whichtests.languages.csharp.describing.reading import at, children, last_wo
 from whichtests.languages.csharp.describing.types import KEYWORDS, NUMBERS, Types, plain, without_null
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Function, Type
-from whichtests.model.behaviours.values import UNKNOWN
 
 THIS = "this"
 
@@ -129,7 +128,7 @@ class Naming(ABC):
     def converted(self, value: code.Node, wanted: Type) -> code.Node:
         """A number, as the type that takes it."""
         name = without_null(wanted).name
-        is_null = isinstance(value, code.Constant) and (value.value is None or value.value is UNKNOWN)
+        is_null = isinstance(value, code.Unset) or (isinstance(value, code.Constant) and value.value is None)
         if name not in NUMBERS or is_null or without_null(self.type_of(value)).name == name:
             return value
         if name == "int" and self.type_of(value) is UNSTATED:
@@ -148,7 +147,9 @@ class Naming(ABC):
             return self.converted(self.typed(code.Constant(0, line=line, text=text), plain("int")), type_)
         is_reference = type_.kind in ("text", "list", "set", "map", "function", "bytes") or type_.name == "object"
         is_null = is_reference or (type_.kind == "union" and type_.arguments[0].name not in self.variables)
-        return code.Constant(None if is_null else False if type_.kind == "bool" else UNKNOWN, line=line, text=text)
+        if is_null or type_.kind == "bool":
+            return code.Constant(None if is_null else False, line=line, text=text)
+        return code.Unset(line=line, text=text)
 
     def widest(self, *values: code.Node) -> Type:
         """Of numbers, if the type of each is known."""

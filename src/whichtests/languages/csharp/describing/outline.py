@@ -105,7 +105,7 @@ class Outline:
     @cached_property
     def own_access(self) -> str:
         # The modifier may be on another part.
-        unstated = "public" if "partial" in self.modifiers and self.node.type != "class_declaration" else "internal"
+        unstated = "public" if "partial" in self.modifiers and self.name != "Program" else "internal"
         return self.outer.access(self.node) if self.outer else _access(self.modifiers, unstated)
 
 
@@ -120,6 +120,14 @@ def _access(words: set[str], unstated: str) -> str:
 
 def type_parameters(node: Node) -> list[str]:
     return [name_of(one) for one in children(child(node, "type_parameter_list"))]
+
+
+def namespace_of(node: Node) -> str:
+    names = []
+    while parent := node.parent:
+        names += [name_of(parent)] if parent.type == "namespace_declaration" else []
+        node = parent
+    return ".".join([*map(name_of, children(node, "file_scoped_namespace_declaration")), *reversed(names)])
 
 
 def outlines(root: Node) -> list[Outline]:

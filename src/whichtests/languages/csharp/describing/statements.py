@@ -18,12 +18,12 @@ from whichtests.languages.csharp.describing.reading import (
     name_of,
     operands,
     part,
+    source,
 )
 from whichtests.languages.csharp.describing.types import item_of, without_null
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.code import Block
 from whichtests.model.behaviours.definitions import UNSTATED, Type
-from whichtests.model.behaviours.values import UNKNOWN
 
 
 def _is_statement(node: Node) -> bool:
@@ -94,7 +94,7 @@ class Statements(Expressions):
         stated, found = self.types.of(part(node, "type")), []
         for one in children(node, "variable_declarator"):
             given = after_token(one, "=")
-            value = self.value(given, stated) if given else code.Constant(UNKNOWN, line=line_of(one))
+            value = self.value(given, stated) if given else code.Unset(line=line_of(one))
             type_: Type = self.type_of(value) if stated is UNSTATED else stated
             found.append(code.Assign(self.target(children(one)[0], type_, declares=True), value, True, **at(one)))
         return tuple(found)
@@ -108,6 +108,8 @@ class Statements(Expressions):
             return (self.throw(node),)
         if node.type == "postfix_unary_expression" and not has_token(node, "!"):
             return (self.stepped(node),)
+        if node.type == "assignment_expression" and source(part(node, "left")) == "_" and "_" not in self.locals:
+            return self.effect(part(node, "right"))
         value = self.expression(node)
         return checks_of(value) or (value,)
 

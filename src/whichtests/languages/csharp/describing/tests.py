@@ -11,7 +11,6 @@ from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.code import Block
 from whichtests.model.behaviours.definitions import Function, Test
-from whichtests.model.behaviours.values import UNKNOWN
 
 _TESTS = ("Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod")
 _ROWS = names("InlineData TestCase DataRow")
@@ -52,7 +51,7 @@ def _call(function: Function, arguments: Block = ()) -> code.Node:
 def _construction(described: Described) -> Block:
     steps = (one for one in (described.type.initialiser, described.type.constructor) if one)
     made = (next(iter(one.overloads), one) if one.binding == "constructor" else one for one in steps)
-    return tuple(_call(one, tuple(code.Constant(UNKNOWN) for _ in one.parameters)) for one in made)
+    return tuple(_call(one, tuple(code.Unset() for _ in one.parameters)) for one in made)
 
 
 def _hook_calls(marks: dict[Function, list[Attribute]], words: Collection[str]) -> Block:
@@ -70,7 +69,7 @@ def _for_each_row(method: Function, found: list[Attribute], lower: Code) -> Bloc
         _row(method, one, lower) for one in found if one.name in _ROWS and not {"Skip", "Ignore"} & one.named.keys()
     ]
     if not rows or any(one.name in _SOURCES for one in found):
-        rows.append(code.Collection("tuple", tuple(code.Constant(UNKNOWN) for _ in method.parameters)))
+        rows.append(code.Collection("tuple", tuple(code.Unset() for _ in method.parameters)))
     target = code.Unpack(tuple(code.Slot(code.Name(one.name, text=one.name)) for one in method.parameters))
     return (code.ForEach(target, code.Collection("list", tuple(rows)), method.body, line=method.line),)
 
@@ -79,7 +78,7 @@ def _row(method: Function, attribute: Attribute, lower: Code) -> code.Node:
     values = [
         lower.value(attribute.listed[position], one.type)
         if position < len(attribute.listed) and one.passing != "rest"
-        else one.default or code.Constant(UNKNOWN)
+        else one.default or code.Unset()
         for position, one in enumerate(method.parameters)
     ]
     return code.Collection("tuple", tuple(values), line=line_of(attribute.node))

@@ -49,6 +49,14 @@ def is_interface(spelled: str) -> bool:
     return bool(_INTERFACE.match(last_word(spelled)))
 
 
+def role_of(type_: Type) -> str:
+    """The name under which `contacts.py` knows its members."""
+    word = last_word(type_.name) if type_.kind in ("named", "other") else ""
+    if is_interface(word) and word.endswith("Repository"):
+        return "IRepository"
+    return "DbContext" if word.endswith(("DbContext", "Db")) else word
+
+
 def plain(name: str) -> Type:
     return Type(_PLAIN[name], name=name)
 

@@ -16,11 +16,13 @@ _RULES = (
     locks.contention,
     errors.swallowed,
     errors.unwatched,
+    errors.unawaitable,
     errors.joined,
     schedules.timers,
     schedules.stopped_timers,
     schedules.deadlines,
     schedules.blocking,
+    schedules.waits,
     schedules.capacity,
     schedules.unfinished,
 )

@@ -15,9 +15,11 @@ from whichtests.planning.subject import Finding
 _KIND = "async error"
 _BROAD = names("Exception BaseException")
 _TIDYING = names("cancel close aclose destroy dispose abort unlink rm release end")
-_WRITES = re.compile(r"\b(save|write|delete|insert|send|upload|revoke)\w*\(|\.(update|create|remove|post|put)\w*\(")
-_FAILURES = ("reject", "Reject", "side_effect", "throw ", "raise ")
-_POOLS = names("asyncio loop executor pool")
+_WRITES = re.compile(
+    r"\b(save|write|delete|insert|send|upload|revoke)\w*\(|\.(update|create|remove|post|put)\w*\(", re.I
+)
+_FAILURES = ("reject", "Reject", "side_effect", "throw ", "raise ", "Throws", "FromException")
+_POOLS = names("asyncio loop executor pool task")
 
 
 def swallowed(scene: Scene) -> Iterator[Finding]:
@@ -81,6 +83,23 @@ def unwatched(scene: Scene) -> Iterator[Finding]:
             )
 
 
+def unawaitable(scene: Scene) -> Iterator[Finding]:
+    function = scene.function
+    wait = _unhandled_wait(function) if function.is_async and function.result.name == "void" else None
+    if wait and (line := scene.new_line(wait)):
+        yield scene.finding(
+            _KIND,
+            f"reports a failure of {quoted(_name(wait))}",
+            line,
+            priority="HIGH",
+            given=f"{quoted(wait.text)} fails after a wait",
+            expected="the error reaches the caller or a handler, and does not end the process",
+            why="it is asynchronous but returns nothing, so no caller can await it or catch its errors",
+            signs=("nhandled",),
+            change="return a task, or catch its errors",
+        )
+
+
 def _started(scene: Scene, call: code.Call) -> tuple[Node | None, str, str]:
     """The work that a call starts and nobody waits for, with the reason and the remedy."""
     first, name = next(iter(call.arguments), None), quoted(call.callee.text)
@@ -94,6 +113,7 @@ def _started(scene: Scene, call: code.Call) -> tuple[Node | None, str, str]:
         return None, "", ""
     if called(call) in scene.hazards.spawners and (says(receiver_of(call), _POOLS) or not receiver_of(call)):
         callee = _own(scene, first.callee if isinstance(first, code.Call) else first) if first else None
+        callee = first.function if isinstance(first, code.Lambda) and first.function.converts else callee
         is_handled = callee and any(isinstance(one, code.Try) and one.handlers for one in code.walk(callee.body))
         return (
             None if is_handled else first,
@@ -111,7 +131,7 @@ def _started(scene: Scene, call: code.Call) -> tuple[Node | None, str, str]:
 
 def _own(scene: Scene, callee: Node) -> Function | None:
     name, function = code.dotted(callee), scene.function
-    if function.owner and name.startswith(f"{function.receiver}."):
+    if function.owner and name.startswith((f"{function.receiver}.", f"{function.owner.name}.")):
         return function.owner.methods.get(name.partition(".")[2])
     found = scene.module.definitions.get(name)
     return found if isinstance(found, Function) else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whichtests.cases.following.state import quoted
 from whichtests.languages.vocabulary import is_among
 from whichtests.model.behaviours import code
-from whichtests.planning.analysts.concurrency.scene import OVERLAP, Hold, Scene, holds
+from whichtests.planning.analysts.concurrency.scene import OVERLAP, Hold, Scene, holds, releases_after
 from whichtests.planning.analysts.reading import Body, called
 from whichtests.planning.subject import Finding
 
@@ -70,6 +70,7 @@ def reentry(scene: Scene) -> Iterator[Finding]:
 
 def _is_plain(scene: Scene, hold: Hold) -> bool:
     made = [scene.names.outside(code.Name(hold.lock))]
+    made += [scene.outside(hold.taking)] if isinstance(hold.taking, code.Call) else []
     for fellow in scene.fellows:
         given = (one.value for one in fellow.assignments if one.target.text == hold.lock)
         made += [fellow.outside(one) for one in given if isinstance(one, code.Call)]
@@ -78,7 +79,7 @@ def _is_plain(scene: Scene, hold: Hold) -> bool:
 
 def releases(scene: Scene) -> Iterator[Finding]:
     for hold in (one for one in holds(scene) if one.is_manual):
-        ends = [one for one in scene.calls if called(one) == "release" and one.line > hold.taking.line]
+        ends = releases_after(scene, hold.taking)
         work = next((one for one in hold.inside if isinstance(one, code.Call)), None)
         if ends and work and (line := scene.new_line(hold.taking, *ends, work)):
             is_safe = any(map(scene.is_in_cleanup, ends))
@@ -90,7 +91,7 @@ def releases(scene: Scene) -> Iterator[Finding]:
                 given=f"{quoted(work.text)} fails once; then {scene.call} again",
                 expected="the second call gets the lock, and ends",
                 why=f"{quoted(ends[0].text)} " + ("must run on that way too" if is_safe else "is skipped by an error"),
-                signs=("locked", "release"),
+                signs=("locked", "release", "CurrentCount"),
                 change="" if is_safe else f"move {quoted(ends[0].text)} into a `finally`",
             )
 
@@ -99,7 +100,7 @@ def contention(scene: Scene) -> Iterator[Finding]:
     slow = {one.text for one in scene.touched.traits.contacts if one.kind in ("network", "process")}
     for hold in holds(scene):
         calls = (one for one in hold.inside if isinstance(one, code.Call))
-        wait = next((one for one in calls if one.text in slow or called(one) == "sleep"), None)
+        wait = next((one for one in calls if one.text in slow or called(one).lower() == "sleep"), None)
         if wait and (line := scene.new_line(wait, hold.taking)):
             yield scene.finding(
                 "contention",

@@ -19,9 +19,11 @@ _FINDS = names("find get first filter exists query select scalar")
 _CREATES = names("create insert add save")
 _SAVES = names("save commit update")
 _CACHES = names("cache caches cached memo")
-_SERIALISED = re.compile(r"for_update|FOR UPDATE|\bF\(|\$inc|IntegrityError|get_or_create|upsert|Serializable|11000")
+_SERIALISED = re.compile(
+    r"for_update|FOR UPDATE|\bF\(|\$inc|IntegrityError|get_or_create|upsert|Serializable|11000|ConcurrencyException"
+)
 _STORE = re.compile(r"^(?:session|db|crud)\.|\.query\b")
-_UNIQUE = re.compile(r"\b(?:email|username|slug)\b")
+_UNIQUE = re.compile(r"\b(?:email|username|slug)\b", re.I)
 
 
 def in_memory(scene: Scene) -> Iterator[Finding]:
@@ -140,11 +142,19 @@ def in_storage(scene: Scene) -> Iterator[Finding]:
 
 
 def _lost_update(scene: Scene, record: str, fetch: code.Call) -> Iterator[Finding]:
+    stored = {one.line for one in scene.touched.traits.contacts if one.kind == "database"}
     for write in scene.assignments:
         field = code.dotted(write.target)
         if not field.startswith(f"{record}.") or not _relies_on(scene, write, field):
             continue
-        save = next((one for one in scene.calls if one.line > write.line and called(one) in _SAVES), None)
+        save = next(
+            (
+                one
+                for one in scene.calls
+                if one.line > write.line and says(called(one), _SAVES) and (called(one) in _SAVES or one.line in stored)
+            ),
+            None,
+        )
         if save and (line := scene.new_line(write)):
             yield scene.finding(
                 "race",
@@ -162,7 +172,7 @@ def _lost_update(scene: Scene, record: str, fetch: code.Call) -> Iterator[Findin
 def _duplicate(scene: Scene, record: str, fetch: code.Call) -> Iterator[Finding]:
     key = _UNIQUE.search(" ".join(one.text for one in fetch.arguments))
     for choice in (one for one in scene.nodes if isinstance(one, code.If) and one.line >= fetch.line):
-        is_taken = re.fullmatch(rf"{re.escape(record)}( is not None| !==? null)?", choice.test.text)
+        is_taken = re.fullmatch(rf"{re.escape(record)}( is not (None|null)| !==? null)?", choice.test.text)
         refusal = way_out(choice.then)
         later = (one for one in scene.calls if one.line > (refusal or choice).line and record not in names_in(one))
         create = next((one for one in later if says(called(one), _CREATES) and "dict" not in called(one)), None)

@@ -13,16 +13,16 @@ from whichtests.planning.subject import Finding
 
 _RUNNING = re.compile(r"(?:pending|active|running|in_?flight|busy)(?:_?count|\.size|\.length)?\)?$", re.I)
 _LIMIT = re.compile(r"concurren|max_?(?:workers|parallel|connections|active|in_?flight)", re.I)
-_LIMITERS = names("Semaphore BoundedSemaphore pLimit ThreadPoolExecutor")
-_CLOCKS = ("FakeTimers", "advanceTimers", "timers.tick", "clock.tick", "freeze", "delay(", "sleep(")
+_LIMITERS = names("Semaphore SemaphoreSlim BoundedSemaphore pLimit ThreadPoolExecutor")
+_CLOCKS = ("FakeTimers", "advanceTimers", "timers.tick", "clock.tick", "freeze", "delay(", "sleep(", ".Advance(")
 
 
 def timers(scene: Scene) -> Iterator[Finding]:
     for call in scene.calls:
         name, position = called(call), scene.hazards.timers.get(called(call))
-        if position is None or len(call.arguments) < 2:
+        if position is None or len(call.arguments) <= max(position, 1):
             continue
-        delay, work = call.arguments[position], call.arguments[1 - position]
+        delay, work = call.arguments[position], call.arguments[0 if position else 1]
         # `setTimeout(resolve, ms)` is a sleep, and a delay of 0 only yields.
         if delay.text == "0" or re.fullmatch(r"r|res|resolve|\(\) => resolve\(\)", work.text):
             continue
@@ -114,9 +114,30 @@ def blocking(scene: Scene) -> Iterator[Finding]:
                 priority="HIGH",
                 given=f"{scene.call} beside a second task, with {name} held until that task has run",
                 expected="both end",
-                why=f"{name} blocks the event loop",
+                why=f"{name} blocks {scene.hazards.blocked}",
                 signs=OVERLAP,
                 change=f"await an asynchronous form of {name}, or run it in a thread",
+            )
+
+
+def waits(scene: Scene) -> Iterator[Finding]:
+    for node in scene.nodes if scene.hazards.waits else ():
+        is_wait = isinstance(node, code.Call | code.Member) and re.search(scene.hazards.waits, node.text)
+        is_known_to_be_done = (
+            any(re.search("WhenAll|WaitAll|IsCompleted", one.text) for one in scene.around.before(node))
+            if is_wait
+            else False
+        )
+        if is_wait and not is_known_to_be_done and (line := scene.new_line(node)):
+            yield scene.finding(
+                "deadlock",
+                f"ends although {quoted(node.text)} has to wait",
+                line,
+                priority="MED",
+                given=f"{scene.call} on a scheduler with one thread, with that task ending later",
+                expected="it ends, and a failure of the task is raised as callers expect it",
+                why=f"{quoted(node.text)} holds {scene.hazards.blocked} that the task may need",
+                signs=("deadlock", "SynchronizationContext"),
             )
 
 
@@ -131,7 +152,7 @@ def capacity(scene: Scene) -> Iterator[Finding]:
         elif isinstance(node, code.Call) and called(node) in _LIMITERS:
             limit = next((one.value if isinstance(one, code.Entry) else one for one in node.arguments), None)
         is_known = isinstance(node, code.Call) and _had(scene, called(node))
-        if limit and (line := scene.new_line(limit if is_known else node)):
+        if limit and limit.text != "1" and (line := scene.new_line(limit if is_known else node)):
             yield scene.finding(
                 "contention",
                 f"runs no more than {quoted(limit.text)} at once",

@@ -7,6 +7,7 @@ from whichtests.model.behaviours.definitions import Function
 from whichtests.planning.analysts.coverage.functions import findings_for
 from whichtests.planning.analysts.coverage.study import Study
 from whichtests.planning.analysts.coverage.typings import changed_types
+from whichtests.planning.analysts.coverage.undescribed import changed_lines
 from whichtests.planning.analysts.coverage.values import changed_values, new_members
 from whichtests.planning.subject import Finding, Subject, Touched
 
@@ -25,6 +26,7 @@ def analyse(subject: Subject) -> Iterator[Finding]:
         yield from changed_values(subject, file)
         yield from new_members(file)
         yield from changed_types(subject, file)
+        yield from changed_lines(file)
 
 
 def _weight(touched: Touched) -> tuple[int, int]:

@@ -133,6 +133,8 @@ def _class(of: Class | None, program: Program) -> Class:
 def _method(method: Function, program: Program) -> Function:
     owner = _class(method.owner, program)
     found = owner.constructor if method.binding == "constructor" else owner.methods[method.name.rpartition(".")[2]]
+    if found and method.overloads and not method.is_implied:
+        found = next((one for one in found.overloads if one.signature == method.signature), None)
     if found is None or [one.name for one in found.parameters] != [one.name for one in method.parameters]:
         raise LookupError(method)
     return found

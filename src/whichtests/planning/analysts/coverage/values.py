@@ -9,6 +9,7 @@ from whichtests.planning.analysts.coverage import phrases
 from whichtests.planning.analysts.coverage.comparing import Versions
 from whichtests.planning.analysts.coverage.limits import both, past, sides_of
 from whichtests.planning.analysts.coverage.phrases import quote
+from whichtests.planning.counterparts import counterparts
 from whichtests.planning.shapes import shape_of
 from whichtests.planning.subject import Finding, Subject, TouchedFile
 
@@ -24,7 +25,12 @@ def changed_values(subject: Subject, file: TouchedFile) -> Iterator[Finding]:
     lines = sorted((file.added | file.removed.keys()) - taken)
     for name, variable in _variables(file.module).items():
         old, is_listed = before.get(name), any(one in file.symbols for one in (name, name.partition(".")[0]))
-        if not (old and is_listed) or name.endswith("__") or not all(map(_is_data, (old, variable))):
+        if (
+            variable.path != file.path
+            or not (old and is_listed)
+            or name.endswith("__")
+            or not all(map(_is_data, (old, variable)))
+        ):
             continue
         if shape_of(old.value) != shape_of(variable.value):
             gained, lost, _ = phrases.difference(variable.value, old.value, frozenset())
@@ -35,7 +41,7 @@ def changed_values(subject: Subject, file: TouchedFile) -> Iterator[Finding]:
 
 def new_members(file: TouchedFile) -> Iterator[Finding]:
     """What an old class is newly given by a call, such as a descriptor or a model's field. One test has them all."""
-    if not (file.module and file.old_module and file.symbols):
+    if not (file.module and file.old_module and file.symbols) or file.module.has_namespaces:
         return
     for name in dict.fromkeys(symbol.partition(".")[0] for symbol in file.symbols):
         owner, old = file.module.definitions.get(name), file.old_module.definitions.get(name)
@@ -87,7 +93,7 @@ def _finding(subject: Subject, path: str, line: int, name: str, parts: tuple[lis
 def _add_input(subject: Subject, finding: Finding, readers: Sequence[Function], words: Sequence[str]) -> None:
     for reader in readers:
         module = subject.old_shared.program.module(reader.path)
-        former = next((one for one in module.functions if one.name == reader.name), None) if module else None
+        former = counterparts(module.functions, [reader]).get(reader) if module else None
         cases = (
             sorted(subject.find(reader).cases, key=lambda one: not one.lead or one.lead.gap is None) if former else []
         )
@@ -110,5 +116,5 @@ def _is_data(variable: Variable) -> bool:
 def _variables(module: Module) -> dict[str, Variable]:
     found = {name: one for name, one in module.definitions.items() if isinstance(one, Variable)}
     for owner in (one for one in module.definitions.values() if isinstance(one, Class)):
-        found |= {f"{owner.name}.{name}": one for name, one in owner.statics.items()}
+        found |= {f"{owner.name}.{name}": one for name, one in (owner.statics | owner.defaults).items()}
     return found

@@ -18,7 +18,7 @@ from whichtests.planning.subject import Finding, TouchedFile
 _GATE = re.compile(
     r"(?:login|auth\w*|permission|admin|staff|roles?|jwt|token|sudo|superuser)_?(?:required|guard|middleware)"
     r"|(?:requires?|ensure|is|check|verify|must_?be)_?(?:auth|logg|login|sign|admin|role|perm|user|token|sudo|scope)"
-    r"|^(?:authorize|authenticate|auth|protect|roles|jwt|basicAuth|bearerAuth)(?:_read|Token|$)|user_passes_test"
+    r"|^(?:authorize|authenticate|auth|protect|roles|jwt|basicAuth|bearerAuth)(?:_read|Token| =|$)|user_passes_test"
     r"|current_?(?:active_)?\w*user",
     re.I,
 )
@@ -28,7 +28,7 @@ _OPEN = names("""
     verify open docs index home about logout auth
 """)
 _WAYS_IN = names("auth oauth login signin callback")
-_SIGNS = ("401", "403", "/login", "nauthori", "nauthenticated", "nonymous", "requires_log")
+_SIGNS = ("401", "403", "/login", "nauthori", "nauthenticated", "nonymous", "requires_log", "Forbid")
 _FEWEST_GUARDED_FELLOWS = 2
 _SUDO = grounds.Ground("authentication", "an unconfirmed session", "from a user who has not confirmed who they are")
 
@@ -45,8 +45,9 @@ class _Door(NamedTuple):
 
 def gates_of(function: Function, module: Module) -> list[str]:
     injected = [one.default for one in function.parameters if one.default and "Depends" in one.default.text]
-    parts = code.walk((*function.decorators, *injected), into_functions=False)
+    parts = list(code.walk((*function.decorators, *injected), into_functions=False))
     spelled = [one.name for one in parts if isinstance(one, code.Name | code.Member)]
+    spelled += [one.text for one in parts if isinstance(one, code.Entry) and one.text.startswith("Roles")]
     if function.route:
         spelled += [one.type.name for one in function.parameters if one.type.name.startswith("Current")]
         own = (one for one in module.registrations if (one.method, one.address) == function.route)
@@ -55,7 +56,7 @@ def gates_of(function: Function, module: Module) -> list[str]:
 
 
 def _among(spelled: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(one for one in spelled if _GATE.search(one.rpartition(".")[2])))
+    return list(dict.fromkeys(one for one in spelled if _GATE.search(one if " = " in one else one.rpartition(".")[2])))
 
 
 def _doors(module: Module | None, symbols: Sequence[str]) -> dict[str, _Door]:
@@ -68,7 +69,7 @@ def _doors(module: Module | None, symbols: Sequence[str]) -> dict[str, _Door]:
         found = gates_of(function, module) if function else _among(middleware[served.line])
         doors.append(_Door(served.request, served.request, found, lines[:1] if function else lines, function))
     for view in (one for one in module.functions if not one.route and one.is_public):
-        if "request" in (one.name for one in view.parameters[:1]):
+        if "request" in (one.name for one in view.parameters[:1]) and not view.converts:
             doors.append(_Door(view.name, f"a request to {view.name}", gates_of(view, module), [view.line], view))
     for name in dict.fromkeys(symbol.partition(".")[0] for symbol in symbols):
         if parts := list(code.walk(_before_all(module.definitions.get(name)))):

@@ -19,11 +19,16 @@ from whichtests.planning.analysts.security.sinks import Sink
 from whichtests.planning.subject import Finding
 
 _VALUE_COMES_NEXT = re.compile(r"(?:[=<>]|\bLIKE|\bIN ?\(|\bVALUES ?\([^)]*)\s*['\"]?%?$|^['\"]?, ?['\"]?$", re.I)
+# A message, or a call that binds each value of a template as a parameter.
+_TAKES_NO_QUERY = re.compile(
+    r"Error$|Exception$|^(log|debug|info|warn|warning|error|print|Log[A-Z]\w+)$|^(From|Execute)Sql(Interpolated)?(Async)?$"
+    r"|^SqlQuery$"
+)
 _PLACE = re.compile(r"\{\w*\}|%s")
 _TAG = re.compile(r"<[a-z][a-z0-9]*[ >]")
-_FILE_SENDERS = names("send_file sendFile FileResponse")
+_FILE_SENDERS = names("send_file sendFile FileResponse PhysicalFile")
 _FILE_SAVERS = names("save mv")
-_REDIRECTS = names("redirect HttpResponseRedirect RedirectResponse")
+_REDIRECTS = names("redirect Redirect RedirectPermanent HttpResponseRedirect RedirectResponse")
 _CLEANERS = {
     r"(escape|sanitize|sanitise) (html|markup|to buffer)|html escape": sinks.MARKUP,
     r"safe (join|path)|(secure|sanitize|sanitise) (file ?name|path)": sinks.PATH,
@@ -86,8 +91,7 @@ def _is_run(scene: Scene, node: Node) -> bool:
     """As opposed to a message that quotes a query."""
     above = [parent for parent, _ in scene.around.above(node)]
     takers = [called(one) for one in above[:2] if isinstance(one, code.Call)]
-    is_message = any(re.search("Error$|Exception$|^(log|debug|info|warn|warning|error|print)$", one) for one in takers)
-    return not is_message
+    return not any(map(_TAKES_NO_QUERY.search, takers))
 
 
 def _pieces(node: Node) -> list[tuple[str, Node]]:
@@ -102,7 +106,7 @@ def _pieces(node: Node) -> list[tuple[str, Node]]:
 
 
 def _flat(node: Node) -> list[Node]:
-    is_joined = isinstance(node, code.Operation) and node.operator in ("+", "+=", "template", "f-string")
+    is_joined = isinstance(node, code.Operation) and node.operator in ("+", "+=", "template", "f-string", "format")
     return [one for part in code.children(node) for one in _flat(part)] if is_joined else [node]
 
 

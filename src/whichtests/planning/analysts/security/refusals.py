@@ -13,7 +13,7 @@ from whichtests.planning.analysts.security import grounds
 from whichtests.planning.analysts.security.grounds import Ground
 
 _DENIAL = re.compile(
-    r"(?<![\d.])40[13](?!\d)|(?<!reject)Unauthori[sz]ed|Forbidden|FORBIDDEN|UNAUTHORIZED|PermissionDenied|AccessDenied"
+    r"(?<![\d.])40[13](?!\d)|(?<!reject)Unauthori[sz]ed|Forbid(den|\(\))|FORBIDDEN|UNAUTHORIZED|PermissionDenied|AccessDenied"
     r"|NotAuthenticated|AuthenticationFailed|SecurityError|credentials_exception"
 )
 _ERROR = re.compile(r"(?<![\w.])4\d\d\b|BadRequest|NotFound|Http404|redirect\(|\berrors?\b")

@@ -22,6 +22,7 @@ _CARRIERS = names("""
 """)
 """What these give is still the client's text. What any other call gives is its own."""
 _GIVEN_BY_FRAMEWORK = re.compile(r"Depends|Security|Dep\b|Session|Request|Response|Current|Context")
+_GIVEN_BY_TYPE = re.compile(r"(Context|Service|Client|Principal|Options|^Http\w+)\b")
 
 
 class Scene(Reading):
@@ -37,7 +38,8 @@ class Scene(Reading):
 
     @cached_property
     def is_handler(self) -> bool:
-        parameters = [one.name for one in self.function.parameters]
+        # Where types are stated, a `request` is as often a plain record.
+        parameters = [] if self.function.converts else [one.name for one in self.function.parameters]
         return bool(
             self.function.route or _REQUESTS.intersection(parameters[:1]) or any(map(self._is_sent, self.nodes))
         )
@@ -53,15 +55,17 @@ class Scene(Reading):
         function = self.function
         first = function.parameters[0].name if function.parameters else ""
         is_view = first == "request" and bool(function.decorators) and not function.route
-        if not is_view and not (
-            function.route and any(function.route.address in one.text for one in function.decorators)
-        ):
+        route = function.route
+        is_bound = route and (function.converts or any(route.address in one.text for one in function.decorators))
+        if not is_view and not is_bound:
             return []
         return [
             one
             for one in function.parameters
             if one.name not in _REQUESTS
-            and not _GIVEN_BY_FRAMEWORK.search(f"{one.type.name} {one.default.text if one.default else ''}")
+            and not (_GIVEN_BY_TYPE if function.converts else _GIVEN_BY_FRAMEWORK).search(
+                f"{one.type.name} {one.default.text if one.default else ''}"
+            )
             and words_of(one.name)[-1:] not in (("user",), ("db",), ("session",))
         ]
 
@@ -97,7 +101,7 @@ class Scene(Reading):
             for origin in self._origins(node.owner, given, seen):
                 yield f"{origin}.{node.name}"
         else:
-            for part in _carried(node):
+            for part in _carried(node, self.hazards.carriers):
                 yield from self._origins(part, given, seen)
 
     def checks(self, value: Node, before: Node) -> Node | None:
@@ -116,12 +120,18 @@ class Scene(Reading):
         return None
 
 
-def _carried(node: Node) -> tuple[Node, ...]:
+def _carried(node: Node, carriers: frozenset[str]) -> tuple[Node, ...]:
     if isinstance(node, code.Call):
         callee = bare(node.callee)
         owner = (callee.owner,) if isinstance(callee, code.Member) else ()
         # What `table.get(key)` gives is the table's.
-        return () if called(node) not in _CARRIERS else owner if called(node) == "get" else (*owner, *node.arguments)
+        return (
+            ()
+            if called(node) not in _CARRIERS | carriers
+            else owner
+            if called(node) == "get"
+            else (*owner, *node.arguments)
+        )
     if isinstance(node, code.Index):
         return (node.owner,)
     if isinstance(node, code.Choice):

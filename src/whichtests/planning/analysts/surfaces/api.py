@@ -9,7 +9,7 @@ from whichtests.model import paths
 from whichtests.model.behaviours.definitions import Class, Function
 from whichtests.model.behaviours.scenarios import Heading, Returns
 from whichtests.planning.analysts.surfaces.wording import ending_of, listed
-from whichtests.planning.interfaces import Side, public_functions, public_names
+from whichtests.planning.interfaces import Side, offered_functions, public_names
 from whichtests.planning.subject import Finding, Subject, Touched, TouchedFile
 
 
@@ -23,7 +23,7 @@ def findings(subject: Subject, files: list[TouchedFile]) -> Iterator[Finding]:
     new = [one for one in subject.functions if one.old is None and one.function.name not in known]
     for file in files:
         own = [one for one in new if one.file is file and _has_a_contract(one)]
-        public = public_functions(file.module, side).values() if own and file.module else ()
+        public = offered_functions(file.module, side) if own and file.module else ()
         yield from (_contract(subject, one) for one in own if one.function in public)
         yield from _passed_on(subject, file, {one.function.name.partition(".")[0] for one in new})
 

@@ -16,7 +16,11 @@ from whichtests.planning.subject import Finding, Subject, Touched, TouchedFile
 _PLACEHOLDER = re.compile(r"\(\?P<(\w+)>[^)]*\)|\{(\w+)[^}]*\}|<(?:\w+:)?(\w+)>|:(\w+)\??|\[+\.*(\w+)\]+")
 _NUMBERED = re.compile(r"(?i:(^|_)(id|pk|page|number|index|year))$|Id$")
 _STATUS = re.compile(r"(?:status(?:_?code)?\W{1,3}|HTTP_|[)}], )([23]\d\d)(?!\d)", re.I)
+_RESULTS = {"Ok": 200, "Created": 201, "Accepted": 202, "NoContent": 204}
+_RESULT = re.compile(rf"(?<!\w)({'|'.join(_RESULTS)})(?:At\w+)?\(")
 _BODY = re.compile(r"\b(?:req|request)\.(?:body|POST|data|form|json)(?:\.get\(|\[|\.)[\"']?(\w+)")
+_NOT_A_BODY = re.compile(r"(Dep|Session|Request|Response|Context|Function|^Current\w+)$")
+_SERVICE = re.compile(r"(Context|Db|Service|Client|Principal|^Http\w+)$")
 _WITH_A_BODY = ("POST", "PUT", "PATCH")
 _TABLES = re.compile(r"/(urls|routes?|routers?)[./]|[._-](routes?|router)\.")
 _MOST_TABLES = 12
@@ -137,6 +141,8 @@ def _of_registration(file: TouchedFile, served: Served, line: int) -> Finding:
 def _status(source: str) -> str:
     if found := _STATUS.search(source):
         return f"status {found[1]}"
+    if found := _RESULT.search(source):
+        return f"status {_RESULTS[found[1]]}"
     named = (one.value for one in HTTPStatus if one.value // 100 == 2 and re.search(rf"\.{one.name}\b", source))
     return next(
         (f"status {one}" for one in named), "a redirect" if "redirect" in source.lower() else "a success status"
@@ -159,9 +165,7 @@ def _body(served: Served, function: Function, source: str) -> str:
     if fields := _BODY.findall(source):
         return f", with {listed([quoted(one) for one in fields])} in its body"
     models = [one.type.name for one in function.parameters if one.type.kind == "named" and one.default is None]
-    models = [
-        name for name in models if not re.search(r"(Dep|Session|Request|Response|Context|Function|^Current\w+)$", name)
-    ]
+    models = [name for name in models if not (_SERVICE if function.converts else _NOT_A_BODY).search(name)]
     return f", with a valid {quoted(models[-1])} as its body" if models else ""
 
 

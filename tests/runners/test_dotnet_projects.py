@@ -156,7 +156,8 @@ MIXED = {
     "api/src/Web/packages.lock.json": '{"version": 1}',
     "api/src/Web/client/package.json": "{}",
     "api/src/Web/client/icon.png": "1",
-    "api/src/Maker/Maker.csproj": project(),
+    "api/src/Maker/Maker.csproj": project('<Compile Remove="Template.cs" /><EmbeddedResource Include="Template.cs" />'),
+    "api/src/Maker/Template.cs": code("Template"),
     "api/src/Maker/Maker.cs": code("Maker"),
     "api/src/Alone/Alone.csproj": project(properties="<Mode>1</Mode>"),
     "api/src/Rules/Rules.fsproj": project(FSHARP),
@@ -174,6 +175,7 @@ MIXED = {
     "api/tests/web.runsettings": "<RunSettings><A>1</A></RunSettings>",
     "api/tests/Rules.Tests/Rules.Tests.csproj": project(XUNIT + '<Reference Include="Rules" />'),
     "api/tests/Rules.Tests/RuleTests.cs": fact("RuleTests"),
+    "api/tests/Rules.Tests/Samples/Sample.csproj": project(properties="<Mode>1</Mode>"),
     "api/tests/Browser/Browser.csproj": project(XUNIT + '<PackageReference Include="Microsoft.Playwright" />'),
     "api/tests/Browser/PageTests.cs": fact("PageTests"),
 }
@@ -195,6 +197,9 @@ EDITS = [
     ("api/src/Web/packages.lock.json", "1", "2", WEB | BROWSER),
     ("api/tests/web.runsettings", "1", "2", WEB),
     ("api/tests/Core.Tests/xunit.runner.json", "1", "2", CORE),
+    ("api/tests/Core.Tests/Later.cs", "Runs", "Walks", set()),
+    ("api/src/Maker/Template.cs", "1", "2", WEB | BROWSER),
+    ("api/tests/Rules.Tests/Samples/Sample.csproj", "1", "2", RULES | BROWSER),
     ("All.sln", "File", "File, Format 12", set()),
     ("api/unused.targets", "1", "2", set()),
     ("api/src/Rules/Rules.fsproj", FSHARP, '<Compile Include="B.fs;A.fs" />', RULES | BROWSER),
@@ -226,6 +231,15 @@ def test_a_file_that_is_not_code_selects_what_it_governs(repo):
     answer = select(repo, "--base", "HEAD")
     assert must_or_should(answer) == BROWSER
     assert answer["commands"]["typecheck"] == ["dotnet build api/src/Rules/Rules.fsproj"]
+
+
+def test_a_pattern_in_the_back_end_does_not_mean_the_front_end(repo):
+    reader = {"api/tests/Rules.Tests/RuleTests.cs": fact("RuleTests", 'Directory.GetFiles(folder, "*.json");')}
+    repo.commit("Mixed", MIXED | reader)
+    repo.write({"api/src/Web/client/package.json": '{"private": true}'})
+    assert must_or_should(select(repo, "--base", "HEAD")).isdisjoint(RULES)
+    repo.write({"api/src/Web/appsettings.json": "{}"})
+    assert must_or_should(select(repo, "--base", "HEAD")) >= RULES
 
 
 @pytest.mark.parametrize(

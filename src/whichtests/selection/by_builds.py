@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from whichtests.languages.table import configures_builds, is_loaded_unnamed
+from whichtests.languages.table import configures_builds, is_loaded_unnamed, language_of
 from whichtests.model import paths
 from whichtests.model.namespaces import Build
 from whichtests.model.suites import Suite
@@ -34,8 +34,17 @@ class Builds:
     def naming(self, path: str) -> list[Build]:
         return self._by_content.get(path, [])
 
+    def testing_with(self, path: str) -> list[Build]:
+        """The test projects in folders above the file's own. Tests of tools keep whole projects as samples."""
+        above = (build for folder in paths.ancestors(paths.parent(path)) for build in self._by_folder.get(folder, ()))
+        return [build for build in above if build.is_test]
+
     def compiles(self, path: str) -> bool:
         return path in self._sources
+
+    def leaves_out(self, path: str) -> bool:
+        """Whether it is code of their languages that none of them compiles."""
+        return language_of(path) in self._languages and not self.compiles(path)
 
     def loads_unnamed(self, path: str) -> bool:
         return bool(self.around(path) or self.naming(path)) and is_loaded_unnamed(path)
@@ -46,10 +55,8 @@ class Builds:
     def is_idle_configuration(self, path: str) -> bool:
         """For a file that no suite counts among its settings."""
         builds = (*self._builds.values(), *self._former.values())
-        is_read = any(path in build.settings for build in builds)
-        return is_read or (
-            bool(builds) and configures_builds(path) and not self.naming(path) and not self._is_sample(path)
-        )
+        is_of_the_kind = bool(builds) and (any(path in build.settings for build in builds) or configures_builds(path))
+        return is_of_the_kind and not self.naming(path) and not self.testing_with(path)
 
     def configures_application(self, path: str) -> bool:
         return path in self._regrouping or any(
@@ -73,10 +80,6 @@ class Builds:
         touched = [path for path, build in self._builds.items() if not {path, *build.sources}.isdisjoint(changed)]
         running = {key for key, tests in picks.chosen.items() if any(one.tier <= SHOULD for one in tests.values())}
         return [path for path in touched if running.isdisjoint(suite.id for suite in self._suites_on({path}))]
-
-    def _is_sample(self, path: str) -> bool:
-        """Tools that work on projects keep some for their tests to read."""
-        return any(build.is_test and paths.parent(build.path) != paths.parent(path) for build in self.around(path))
 
     def _compare(self, picks: Picks, former: Build, build: Build) -> None:
         """A file that comes or goes together with its entry is judged as code, and needs nothing here."""
@@ -131,6 +134,10 @@ class Builds:
             for path in build.contents:
                 found.setdefault(path, []).append(build)
         return found
+
+    @cached_property
+    def _languages(self) -> set[str]:
+        return {language_of(path) for build in self._builds.values() for path in build.sources[:1]}
 
     @cached_property
     def _sources(self) -> set[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from whichtests.graph.delta import How, Seed
 from whichtests.graph.reach import Reach, slice_back
 from whichtests.languages.table import is_code
+from whichtests.manifests.names import is_manifest
 from whichtests.model import nodes, paths
 from whichtests.model.chains import COMPUTED_IMPORT
 from whichtests.model.facts import ON_LOAD, ON_RUN, Trait
@@ -13,7 +14,7 @@ from whichtests.model.nodes import Edge, node, shared
 from whichtests.model.suites import Suite
 from whichtests.selection.chains import chain_of
 from whichtests.selection.evidence import Evidence, Graph
-from whichtests.selection.file_kinds import is_configuration
+from whichtests.selection.file_kinds import is_configuration, is_front_end, is_test_side
 from whichtests.selection.findings import MUST, SHOULD
 from whichtests.selection.picks import Picks
 
@@ -40,6 +41,8 @@ class SymbolReach:
 
     def _edges_into(self, keys: Collection[str]) -> list[Edge]:
         edges = list(self._graph.edges_into(keys))
+        if self._evidence.new.layout.builds:
+            edges = [edge for edge in edges if not _is_a_stray_pattern(edge)]
         for key in keys:
             if key in self._extra:
                 edges += self._extra[key]
@@ -142,3 +145,11 @@ def _stays_within(way: list[str], test: str) -> bool:
         if path and path != test and facet in ("", nodes.ALL) and name != nodes.HOOKS:
             return False
     return True
+
+
+def _is_a_stray_pattern(edge: Edge) -> bool:
+    """A back end that reads `*.json` does not mean the files that configure its front end."""
+    if nodes.parts(edge[1])[2] != nodes.EXTENSION:
+        return False
+    path = nodes.parts(edge[0])[0]
+    return (is_manifest(path) or (is_front_end(path) and path.endswith(".json"))) and not is_test_side(path)

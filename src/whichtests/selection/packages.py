@@ -50,7 +50,7 @@ class Packages:
         is_package = package in self._manifests
         if is_package and (len(package) > len(home) or (is_manifest(path) and package == home)):
             around = []
-        holders = [*around, *builds.naming(path)]
+        holders = [*around, *builds.naming(path), *(builds.testing_with(path) if around else ())]
         if not holders and not self._is_beyond_builds(path, package):
             return self.tests_for(package), scope
         tests = builds.tests_on(holders)

@@ -34,11 +34,12 @@ class Selector:
                 seed.symbol not in NOT_SYMBOLS or seed.path in evidence.changed
             ):
                 self.seeds_by_file.setdefault(seed.path, []).append(seed)
-        self._code = [
-            path for path in evidence.changed if is_code(path) and (path in self.seeds_by_file or not evidence.graph)
-        ]
-        self._other = [path for path in evidence.changed if not is_code(path)]
         self._packages = Packages(evidence, self.picks)
+        builds = self._packages.builds
+        self._uncompiled = set(filter(builds.leaves_out, evidence.changed))
+        code = [path for path in evidence.changed if is_code(path) and path not in self._uncompiled]
+        self._code = [path for path in code if path in self.seeds_by_file or not evidence.graph]
+        self._other = [path for path in evidence.changed if not is_code(path) or builds.naming(path)]
         self.bumps = Bumps(evidence, self.picks, self._packages)
         self.fallback = Fallback(evidence, self.picks, self._packages)
         self._apply()
@@ -56,9 +57,10 @@ class Selector:
         pick_by_settings(evidence, picks, [*self._code, *self._other])
         for path in self._other:
             self._data(path)
-        self.fallback.pick(
-            [path for path in evidence.changed if is_foreign_source(path) or (is_code(path) and not graph)]
-        )
+        for path in self._uncompiled:
+            picks.notes.setdefault(path, "no project compiles it")
+        unlinked = set() if graph else set(self._code)
+        self.fallback.pick([path for path in evidence.changed if is_foreign_source(path) or path in unlinked])
         pick_end_to_end(evidence, picks, [path for path in (*self._code, *self._other) if self._is_application(path)])
         if graph and self.symbols:
             self._with_graph(graph, self.symbols)
@@ -101,7 +103,8 @@ class Selector:
         is_test = path in evidence.new.layout.tests or path in evidence.old.layout.tests or is_test_side(path)
         is_source = is_code(path) or is_foreign_source(path)
         is_asset = note.startswith(("named by", "could not see"))
-        is_outside = note.startswith("configures") or is_document(path) or naming.looks_like_a_test(path)
+        is_outside = note.startswith("configures") or self._packages.builds.is_idle_configuration(path)
+        is_outside = is_outside or is_document(path) or naming.looks_like_a_test(path)
         return (is_source or is_asset) and not is_test and not is_outside
 
     def _with_graph(self, graph: Graph, symbols: SymbolReach) -> None:

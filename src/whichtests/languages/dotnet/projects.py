@@ -6,7 +6,7 @@ from whichtests.languages.dotnet.digests import digests, digests_of_tools
 from whichtests.languages.dotnet.evaluation import Documents, Evaluation, Step
 from whichtests.languages.dotnet.files import is_open
 from whichtests.languages.dotnet.items import Items
-from whichtests.languages.dotnet.kinds import PAGES, PROJECTS, SOURCES
+from whichtests.languages.dotnet.kinds import PAGES, PROJECTS
 from whichtests.languages.dotnet.properties import Properties
 from whichtests.languages.vocabulary import names
 from whichtests.model import paths
@@ -57,13 +57,14 @@ def read_project(documents: Documents, path: str) -> Project:
     kinds = ("packagereference", "globalpackagereference", "reference")
     packages = {name.partition(",")[0].lower() for kind in kinds for name, _ in items.names(kind)}
     assemblies = [name for name in properties["assemblyname"].options if name and not is_open(name)]
+    sources = _sources(evaluation, items)
     project = Project(
         path=path,
         name=assemblies[0] if assemblies else paths.basename(path).rpartition(".")[0],
         properties=properties,
         sdks=evaluation.sdks,
-        sources=_sources(evaluation, items),
-        contents=_contents(items),
+        sources=sources,
+        contents=_contents(items, sources),
         usings=_usings(evaluation, items),
         packages=packages | _hinted(items) | _from_paket(evaluation),
         is_readable=not unreadable,
@@ -90,12 +91,12 @@ def _sources(evaluation: Evaluation, items: Items) -> list[str]:
     if not all(evaluation.read.values()):
         listed += evaluation.files.tree.under(evaluation.folder)
     endings = _LANGUAGES.get(paths.extension(evaluation.project), ())
-    return [path for path in dict.fromkeys(listed) if path.endswith(endings) and path.endswith(SOURCES)]
+    return [path for path in dict.fromkeys(listed) if path.endswith(endings)]
 
 
-def _contents(items: Items) -> list[str]:
+def _contents(items: Items, sources: list[str]) -> list[str]:
     found = {path for kind in sorted(_KINDS_OF_CONTENT) for path in items.files(kind)} | items.copied()
-    return sorted(path for path in found if not path.endswith(SOURCES))
+    return sorted(found.difference(sources))
 
 
 def _usings(evaluation: Evaluation, items: Items) -> list[Using]:

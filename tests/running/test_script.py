@@ -27,6 +27,7 @@ def test_arguments_get_past_npm(repo):
 
 
 def test_an_own_command_gets_the_files_in_order(repo):
-    own = {"whichtests.toml": "commands.unknown = 'sh note.sh'", "note.sh": 'printf "%s\\n" "$@" >> "$NOTES"'}
+    script = 'printf "%s\\n" "$MODE" "$@" >> "$NOTES"'
+    own = {"whichtests.toml": "commands.unknown = 'MODE=quick sh note.sh'", "note.sh": script}
     done = run_changed(repo, project("node --test") | own, ["test/b c.test.js"], "--all")
-    assert done.notes == ["test/b c.test.js", "test/a.test.js"]
+    assert done.notes == ["quick", "test/b c.test.js", "test/a.test.js"]

@@ -3,6 +3,7 @@
 import re
 import selectors
 import socket
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
@@ -22,6 +23,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_SECONDS_TO_NOTICE_CTRL_C = 0.5
+"""On Windows it does not end a wait for sockets."""
 
 
 class Route(NamedTuple):
@@ -30,7 +33,8 @@ class Route(NamedTuple):
 
 
 class Server(TCPServer):
-    allow_reuse_address = True
+    # On Windows it would let two servers share a port.
+    allow_reuse_address = sys.platform != "win32"
     request_queue_size = 64
 
     def __init__(self, port: int, routes: Mapping[str, Route]) -> None:
@@ -47,7 +51,7 @@ class Server(TCPServer):
         with selectors.DefaultSelector() as waiting:
             waiting.register(self.socket, selectors.EVENT_READ)
             while True:
-                for ready, _ in waiting.select():
+                for ready, _ in waiting.select(_SECONDS_TO_NOTICE_CTRL_C):
                     with suppress(ConnectionError):
                         if ready.fileobj is self.socket:
                             connection, address = self.get_request()

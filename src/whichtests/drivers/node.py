@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from whichtests.drivers.job import Job
+from whichtests.drivers.variables import without_variables
 from whichtests.errors import RunnerError
 from whichtests.runners.names import is_known_to_runner
 
@@ -17,7 +18,6 @@ _EXECUTORS = (("npx",), ("pnpm", "exec"), ("yarn", "run", "--top-level"), ("yarn
 _MANAGERS = {"npx": "npm", "npm": "npm", "pnpm": "pnpm", "yarn": "yarn", "bunx": "bun", "bun": "bun"}
 _PNPM_OPTIONS_WITH_VALUES = ("--filter", "-F", "--dir", "-C")
 _LONG_NAMES = {"-c": "--config", "-r": "--root"}
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PROGRAM = re.compile(r"\w[\w.-]*")
 
 
@@ -29,7 +29,7 @@ class Start:
 
 
 def start_of(job: Job) -> Start:
-    variables, words = _without_variables(job.own_command or job.suites[0].command)
+    variables, words = without_variables(job.own_command or job.suites[0].command)
     folders = [str(folder / "node_modules" / ".bin") for folder in (job.folder, *job.folder.parents)]
     inherited = variables.get("PATH", os.environ.get("PATH", os.defpath))
     # As a package manager would, for tests that start the project's other programs.
@@ -73,15 +73,6 @@ def _files(job: Job) -> list[tuple[str, list[str]]]:
     return [(str(job.root / path), names) for path, names in spared.items()]
 
 
-def _without_variables(command: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]:
-    """Windows has no `env`."""
-    start = next((index for index, word in enumerate(command) if index and not _ASSIGNMENT.match(word)), 0)
-    if command[:1] != ("env",) or not start or command[start].startswith("-"):
-        return {}, command
-    pairs = (word.partition("=") for word in command[1:start])
-    return {name: value for name, _, value in pairs}, command[start:]
-
-
 def _without_overridden(words: tuple[str, ...], arguments: Sequence[str]) -> tuple[str, ...]:
     """Jest and Vitest refuse an option that comes twice, so the user's replaces the suite's."""
     given = {_LONG_NAMES.get(name, name) for word in arguments if (name := word.partition("=")[0]).startswith("-")}
@@ -122,7 +113,7 @@ def _own(job: Job, words: tuple[str, ...], path: str) -> tuple[str, ...]:
         return _installed(job, words, path) if _PROGRAM.fullmatch(rest[0]) else words
     if job.suites[0].command and not {"dlx", "exec", "x"}.intersection(rest) and not _has_plug_and_play(job.folder):
         # A script would only fail with the shell's "not found", which reads as a verdict on the tests.
-        _installed(job, _without_variables(job.suites[0].command)[1], path)
+        _installed(job, without_variables(job.suites[0].command)[1], path)
     # npm keeps options for itself unless they follow `--`. The others hand that on, and it ends the runner's options.
     if manager == "npm":
         return words if "--" in rest else (*words, "--")

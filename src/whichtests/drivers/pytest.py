@@ -76,8 +76,8 @@ def _offer_plugin(folder: Path) -> None:
     """As an installed package does. Asking for it by name would be an error wherever `PYTHONPATH` gets replaced."""
     metadata = folder / f"{_PLUGIN}-1.dist-info"
     metadata.mkdir()
-    (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n")
-    (metadata / "entry_points.txt").write_text(f"[pytest11]\n{_PLUGIN} = {_PLUGIN}\n")
+    (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n", "ascii")
+    (metadata / "entry_points.txt").write_text(f"[pytest11]\n{_PLUGIN} = {_PLUGIN}\n", "ascii")
 
 
 def _modules(job: Job) -> list[str]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -11,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from whichtests.drivers.job import Job
+from whichtests.drivers.variables import without_variables
 from whichtests.errors import RunnerError
 
 _HOOKS = Path(__file__).parent / "hooks" / "python"
 _PROGRAMS = ("Scripts/python.exe", "python.exe") if os.name == "nt" else ("bin/python",)
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 # Their `run` would create or sync the environment. These only say where it is.
 _QUESTIONS = {"poetry": ("env", "info", "--path"), "pipenv": ("--venv",)}
 _INSTALLS = {"uv": "uv sync", "poetry": "poetry install", "pdm": "pdm install", "pipenv": "pipenv sync --dev"}
@@ -30,13 +29,8 @@ class Start:
 
 def own_start(job: Job) -> Start:
     """Leading assignments join the environment, where a `PYTHONPATH` among them does not displace ours."""
-    words, variables = list(job.own_command), {}
-    if words[0] == "env":
-        while len(words) > 2 and _ASSIGNMENT.match(words[1]):
-            name, _, variables[name] = words.pop(1).partition("=")
-        if len(words) > 1 and not words[1].startswith("-"):
-            del words[0]
-    return Start(tuple(words), variables)
+    variables, words = without_variables(job.own_command)
+    return Start(words, variables)
 
 
 def project_interpreter(job: Job, package: str) -> Start | None:

@@ -6,21 +6,22 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from whichtests.drivers.job import Job, Launch
+from whichtests.drivers.variables import without_variables
 from whichtests.runners import shell
 from whichtests.runners.commands import command_lines
 
 
 def prepare(job: Job) -> Launch:
     suite = job.suites[0]
-    command = job.own_command or suite.command
+    variables, command = without_variables(job.own_command or suite.command)
     # npm keeps for itself any option that comes before `--`.
     separator = ("--",) if job.arguments and command[0] == "npm" and "--" not in command else ()
     head = (*command, *separator, *job.arguments)
     if job.plain or (job.discovers and not job.own_command):
-        return Launch((head,))
+        return Launch((head,), variables)
     if job.own_command:
-        return Launch(spread(head, (shell.path_word(path, suite.folder) for path in job.files)))
-    return Launch(tuple((*head, *words) for words in file_arguments(job, command)))
+        return Launch(spread(head, (shell.path_word(path, suite.folder) for path in job.files)), variables)
+    return Launch(tuple((*head, *words) for words in file_arguments(job, command)), variables)
 
 
 def file_arguments(job: Job, command: tuple[str, ...]) -> list[list[str]]:

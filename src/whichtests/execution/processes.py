@@ -1,7 +1,6 @@
 """A runner's process and all that it starts, which end together."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,10 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from whichtests.errors import RunnerError
+from whichtests.execution.programs import invocation
 
 if TYPE_CHECKING:
     import psutil
 
+_HAS_GROUPS = hasattr(os, "killpg")
 _SECONDS_TO_TIDY_UP = 5
 # If we are killed outright, the pipe closes with nothing in it.
 _WATCHDOG = "import os, sys; sys.stdin.read() or os.killpg(int(sys.argv[1]), 9)"
@@ -25,7 +26,7 @@ _WATCHDOG = "import os, sys; sys.stdin.read() or os.killpg(int(sys.argv[1]), 9)"
 def caught_signals() -> Iterator[list[int]]:
     """Collects the signals that would end us, so that we can end the runner first and keep its results."""
     caught: list[int] = []
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     # Under nohup, a hang-up stays ignored.
     heeded = [one for one in numbers if one.name != "SIGHUP" or signal.getsignal(one) != signal.SIG_IGN]
     before = {number: signal.signal(number, lambda number, frame: caught.append(number)) for number in heeded}
@@ -65,17 +66,16 @@ def _sharing_the_terminal(group: int) -> Iterator[None]:
 
 def _is_in_foreground() -> bool:
     with suppress(OSError):
-        return os.name == "posix" and os.tcgetpgrp(0) == os.getpgrp()
+        return _HAS_GROUPS and os.tcgetpgrp(0) == os.getpgrp()
     return False
 
 
 class RunnerProcess:
     def __init__(self, command: Sequence[str], folder: Path, variables: Mapping[str, str], *, to_stderr: bool) -> None:
         environment = {**os.environ, **variables}
-        program = shutil.which(command[0], path=environment.get("PATH")) if os.sep not in command[0] else None
         try:
             self._process = subprocess.Popen(
-                [program or command[0], *command[1:]],
+                invocation(command, folder, environment),
                 cwd=folder,
                 env=environment,
                 stdout=2 if to_stderr else None,
@@ -83,7 +83,7 @@ class RunnerProcess:
             )
         except OSError as error:
             raise RunnerError(f"cannot start {command[0]} in {folder}: {error.strerror}. Is it installed?") from error
-        self._watchdog = self._watch() if os.name == "posix" else None
+        self._watchdog = self._watch() if _HAS_GROUPS else None
         self._terminal = ExitStack()
         if _is_in_foreground():
             self._terminal.enter_context(_sharing_the_terminal(self._process.pid))
@@ -139,7 +139,7 @@ class RunnerProcess:
 
     def _signal_group(self, name: str) -> None:
         # On Windows the console gives Ctrl-C to all of its processes.
-        if os.name == "posix":
+        if _HAS_GROUPS:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, getattr(signal, name))
 

@@ -106,7 +106,7 @@ class _Objects:
             reader = self._readers[os.getpid()] = self._repository.converse("cat-file", "--batch")
         assert reader.stdin
         assert reader.stdout
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             os.write(reader.stdin.fileno(), f"{blob}\n".encode())
             match reader.stdout.readline().split():
                 case [_, b"blob", size]:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -58,7 +59,8 @@ class Command:
         return "" if self.failed() else self.printed().strip()
 
     def printed(self) -> str:
-        return os.fsdecode(self._finish()[0])
+        # On Windows `os.fsdecode` refuses bytes that are not UTF-8.
+        return self._finish()[0].decode(sys.getfilesystemencoding(), "surrogateescape")
 
     def failed(self) -> bool:
         self._finish()

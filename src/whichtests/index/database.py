@@ -67,7 +67,7 @@ def make_folder(folder: Path) -> None:
     ignore = folder / ".gitignore"
     # A folder that the user chose may hold files of their own.
     if not ignore.exists() and all(name.startswith(("index.db", "history.db")) for name in os.listdir(folder)):
-        ignore.write_text("*\n")
+        ignore.write_bytes(b"*\n")
 
 
 def _attempt(file: Path | str, work: Callable[[sqlite3.Connection], _Result], notify: Callable[[str], None]) -> _Result:

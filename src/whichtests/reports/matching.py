@@ -30,7 +30,7 @@ _Options = dict[_Shift, str]
 
 
 def normalised(written: str) -> str:
-    path = unquote(written.removeprefix("file://")) if written.startswith("file://") else written
+    path = unquote(re.sub(r"^file://(/(?=[A-Za-z]:))?", "", written)) if written.startswith("file://") else written
     return posixpath.normpath(path.strip().replace("\\", "/"))
 
 

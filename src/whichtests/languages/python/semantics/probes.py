@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from whichtests.languages.python.semantics.samples import matching
@@ -110,7 +111,9 @@ def probes(operation: str, operands: Sequence[Value]) -> Iterator[Probe]:
 
 def _of_text(operation: str, operands: Sequence[Value]) -> Iterator[Probe]:
     if operation == "datetime.datetime.strptime" and isinstance(operands[-1], str):
-        yield Probe(0, datetime(2024, 1, 15, 12, 30).strftime(operands[-1]), None)
+        # Windows refuses directives that it does not know.
+        with suppress(ValueError):
+            yield Probe(0, datetime(2024, 1, 15, 12, 30).strftime(operands[-1]), None)
         yield Probe(0, "abc", Category.COERCION, "rejects text in any other format")
     elif operation in _PARSERS:
         good, bad = _PARSERS[operation]

@@ -51,7 +51,7 @@ class Controller:
 
     def pytest_runtest_logreport(self, report):
         if job.fail_fast and report.failed and not is_excused(report):
-            open(_STOP, "w").close()
+            open(_STOP, "wb").close()
 
     @pytest.hookimpl(optionalhook=True, hookwrapper=True)
     def pytest_xdist_make_scheduler(self):

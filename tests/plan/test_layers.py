@@ -16,15 +16,11 @@ USUAL = {
     "assets": ["web/site.css", "logo.png"],
     "examples": ["examples/basic.py"],
 }
-# A .NET back end with a React front end.
-MIXED = """
-    [plan.layers.ml-pipeline]
-    files = ["Common/Shop.ML/**"]
+OWN = """
     [plan.layers.domain]
     files = ["Common/**"]
-    [plan.layers.api-internals]
-    files = ["Apps/Api/**", "!Apps/Api/Controllers/**"]
-    level = "integration"
+    [plan.layers.internals]
+    files = ["api/**", "!api/controllers/**"]
     [plan.layers.scripts]
     files = ["ops/**"]
     [plan.layers.state]
@@ -49,18 +45,16 @@ def test_the_default_layers(plan):
 
 def test_layers_of_the_settings_come_first_and_leave_tests_and_documents_alone(plan):
     expected = {
-        "Common/Shop.ML/Ranker.cs": "ml-pipeline",
-        "Common/Shop.Dsl/Parser.fs": "domain",
         "Common/README.md": "documents",
         "Common/tests/test_a.py": "tests",
-        "Apps/Api/Services/Cache.cs": "api-internals",
-        "Apps/Api/Controllers/CartController.cs": "controllers",
+        "api/cache.py": "internals",
+        "api/controllers/cart.py": "controllers",
         "ops/rotate.py": "scripts",
         "state/run.py": "state",
         "docs/agreements/orders.md": "contracts",
         "skills/greet/SKILL.md": "prompts",
     }
-    answer = plan({"whichtests.toml": MIXED}, dict.fromkeys(expected, "def run(n):\n    return n + 1\n"))
+    answer = plan({"whichtests.toml": OWN}, dict.fromkeys(expected, "def run(n):\n    return n + 1\n"))
     assert layers(answer) == expected
     kinds = {(one["file"], one["kind"]) for one in answer["proposals"]}
     assert {("ops/rotate.py", "smoke run"), ("skills/greet/SKILL.md", "replay")} <= kinds

@@ -115,7 +115,7 @@ XUNIT = """
         [Fact] public void Adds() { Seen.Add(1); _own.Add(1); Assert.Single(Seen); } // -> shared-state
         [Fact] public void Starts() { Assert.Empty(Seen); Assert.Empty(_own); }
         [Fact] public void Limits() { Cart.Limit = 3; Assert.Empty(_own); } // -> leaked-state
-        [Fact] public void Sets() { Environment.SetEnvironmentVariable("A", "1"); Assert.Empty(_own); } // -> leaked-state
+        [Fact] public void Set() { Environment.SetEnvironmentVariable("A", "1"); Assert.Fail(); } // -> leaked-state
         [Fact] public void Restores()
         {
             Environment.SetEnvironmentVariable("A", "1");
@@ -166,7 +166,7 @@ NUNIT = """
         [Test] public void Passes() { new Cart().Total(1); Assert.Pass(); } // -> no-assertion
         [Test] public void Rejects() { Assert.ThrowsAsync<IOException>(Store.LoadAsync); }
         [Test] public void Remembers() { try { Assert.That(_fresh, Is.Empty); } catch { } }
-        [Test] public void Refuses() { Assert.That(() => new Cart().Total(-1), Throws.Exception); } // -> vague-assertion
+        [Test] public void Fails() { Assert.That(() => new Cart().Total(-1), Throws.Exception); } // -> vague-assertion
         [TestCase(1, ExpectedResult = 2)] public int Doubles(int n) => new Cart().Total(n);
         [Test, Ignore("The tax service is down")] public void Taxes() { }
     }
@@ -205,6 +205,8 @@ def test_each_rule_finds_what_is_marked_and_nothing_else(repo, plant, review):
         {
             "Shop/Shop.csproj": project(),
             "Shop/Cart.cs": SHOP,
+            "Tools/Tools.csproj": project(),
+            "Tools/Seeder.cs": "public class Seeder { public int Seed(int n) { if (n > 1) return 2; return n; } }",
             "Shop.Tests/Shop.Tests.csproj": project("xunit"),
             "Shop.Tests/Support.cs": SUPPORT,
             "Shop.Tests/CartTests.cs": XUNIT.replace("HasTotal(2);", "HasTotal(2); // -> slow-test"),

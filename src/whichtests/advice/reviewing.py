@@ -65,15 +65,19 @@ class _Reviewer:
         return audit(projects, world.tree, settings, silencer, baseline, self._warnings)
 
     def _domain_of(self, path: str) -> _Domain:
-        """Compiled tests live apart from what they test, so all the projects that they see count as one."""
-        return "" if path in self._built_for_tests else self._coverage.package_of(path), language_of(path)
+        return self._compiled.get(path, self._coverage.package_of(path)), language_of(path)
 
     @cached_property
-    def _built_for_tests(self) -> set[str]:
+    def _compiled(self) -> dict[str, str]:
+        """Compiled tests live apart from what they test, so all the projects that they see count as one, at the root.
+
+        Any other compiled file stands alone, and no test is of its domain.
+        """
         layout = self._world.layout
         tested = [build for build in layout.builds if not layout.tests.isdisjoint(build.sources)]
         seen = {path for build in tested for path in (build.path, *build.sees)}
-        return {path for build in layout.builds if build.path in seen for path in build.sources}
+        alone = {path: path for build in layout.builds for path in build.sources}
+        return alone | {path: "" for build in layout.builds if build.path in seen for path in build.sources}
 
     def _sources(self) -> Sources:
         """A report that nobody named must not stop the review."""

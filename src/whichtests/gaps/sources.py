@@ -69,7 +69,7 @@ def is_generated(lines: Sequence[str]) -> bool:
 def unshipped_folder(path: str) -> str:
     """The folder of examples, documents or the like that it lies in, if any."""
     folders = path.split("/")[:-1]
-    depth = next((at for at, name in enumerate(folders, 1) if name in _UNSHIPPED or name.startswith(".")), 0)
+    depth = next((at for at, name in enumerate(folders, 1) if name.lower() in _UNSHIPPED or name[0] == "."), 0)
     return "/".join(folders[:depth])
 
 

@@ -9,7 +9,9 @@ from whichtests.review.evidence import Evidence, Function
 from whichtests.review.rules.hit import Hit, in_test
 from whichtests.review.suite import Suite
 
-_NO_ERROR_TO_PROVOKE = re.compile(r"NotImplemented|Assertion|Stop|Exit|Interrupt|Unreachable")
+_NO_ERROR_TO_PROVOKE = re.compile(
+    r"NotImplemented|NotSupportedE|ArgumentNull|Assertion|Stop|Exit|Interrupt|Unreachable"
+)
 _SEEN_AS_AN_ANSWER = re.compile(r"\b[45]\d\d\b|(?i:err|exit|exception|fail|invalid|throw|raise|reject|warn)")
 """A test may meet an error as a status, an exit code or a message."""
 _MOST_CALLERS = 12
@@ -47,7 +49,8 @@ def unprovoked_error(suite: Suite) -> Iterator[Hit]:
             if not error.name or error.is_caught or error.name in seen or _NO_ERROR_TO_PROVOKE.search(error.name):
                 continue
             if error.line in covered.missed if covered else _is_never_expected(evidence, function, error, callers):
-                seen.add(error.name)
+                # One guard may raise several errors.
+                seen.update(one.name for one in function.summary.traits.errors if one.line == error.line)
                 message = f"Tests run it, but none makes it raise this {error.name}."
                 yield Hit(function.path, error.line, function.summary.name, message, key=error.name)
 

@@ -1,5 +1,6 @@
 """Files and symbols, and the ids that stand for them."""
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import NamedTuple, get_args
@@ -35,10 +36,10 @@ def split_id(text: str) -> tuple[str, str, str]:
         return "", path, name.replace("::", ".")
     if kind == "file":
         return kind, rest, ""
-    path, _, name = rest.rpartition(":")
-    if not path or not name:
+    # Either may hold a colon, but only a file with an extension has symbols.
+    if not (found := re.fullmatch(r"(.+?\.\w+):(.+)", rest)):
         raise WhichtestsError(f"{text} lacks a path or a name: write {kind}:PATH:NAME")
-    return kind, path, name
+    return kind, found[1], found[2]
 
 
 class Places:

@@ -12,7 +12,7 @@ from whichtests.llm.client import ask_all
 from whichtests.llm.endpoint import Endpoint
 from whichtests.llm.material import Material, gather
 from whichtests.llm.protocols import ModelError
-from whichtests.llm.replies import Cited, Report, as_findings, cited_in, one_line
+from whichtests.llm.replies import LONGEST_PASSAGE, Cited, Report, as_findings, cited_in, one_line
 from whichtests.llm.summary import checked_summary
 from whichtests.model.changes import Comparison
 from whichtests.model.tree import Tree
@@ -20,7 +20,6 @@ from whichtests.planning.findings import ModelPart, Plan
 from whichtests.planning.planner import Analyst
 from whichtests.project import Project
 
-_LONGEST_ANSWER = 1200
 _LONGEST_DETAIL = 300
 
 
@@ -96,7 +95,7 @@ class _Consultation:
     def _take(self, analyst: str, report: Report, material: Material) -> list[Cited] | ModelError:
         cited, part = cited_in(report, material.places), self._part
         is_asked = part.question and analyst == ANSWERS_QUESTIONS
-        answer = one_line(report.answer or "", _LONGEST_ANSWER) if is_asked else ""
+        answer = one_line(report.answer or "", LONGEST_PASSAGE) if is_asked else ""
         discarded = len(report.findings) - len(cited)
         self._part = replace(part, discarded=part.discarded + discarded, answer=part.answer or answer)
         if discarded and not cited and not answer:

@@ -13,6 +13,7 @@ from whichtests.planning.findings import Priority
 from whichtests.planning.subject import Finding, Subject
 
 MOST_FINDINGS = 8
+LONGEST_PASSAGE = 1200
 _LONGEST_FIELD = 400
 _Kind = Literal["intent", "domain case", "chatbot prompt"]
 _Level = Literal["unit", "integration", "e2e"]
@@ -50,14 +51,19 @@ def object_schema(**properties: object) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
+def text_schema(longest: int) -> dict[str, Any]:
+    """Without a bound, a small model may repeat itself until the time is up."""
+    return {"type": "string", "maxLength": longest}
+
+
 def report_schema(*, with_answer: bool) -> dict[str, Any]:
-    text = {"type": "string"}
+    text = text_schema(_LONGEST_FIELD)
     choices = {"kind": _Kind, "priority": Priority, "level": _Level}
     claim: dict[str, object] = dict.fromkeys(_Claim.__struct_fields__, text)
-    claim |= {name: {**text, "enum": list(get_args(kind))} for name, kind in choices.items()}
+    claim |= {name: {"type": "string", "enum": list(get_args(kind))} for name, kind in choices.items()}
     claim |= {"line": {"type": "integer"}, "marks": {"type": "array", "items": text, "maxItems": 3}}
     findings = {"type": "array", "items": object_schema(**claim), "maxItems": MOST_FINDINGS}
-    return object_schema(**({"answer": text} if with_answer else {}), findings=findings)
+    return object_schema(**({"answer": text_schema(LONGEST_PASSAGE)} if with_answer else {}), findings=findings)
 
 
 def cited_in(report: Report, places: Sequence[Place]) -> list[Cited]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from whichtests.llm.client import ask_all
 from whichtests.llm.endpoint import Endpoint
 from whichtests.llm.protocols import ModelError, Prompt
-from whichtests.llm.replies import object_schema, one_line
+from whichtests.llm.replies import LONGEST_PASSAGE, object_schema, one_line, text_schema
 from whichtests.planning.findings import Plan
 
 _INSTRUCTIONS = """\
@@ -19,7 +19,6 @@ Reply with one JSON object and nothing else:
 - "summary": "" if so. Otherwise the summary reworded, in at most six sentences. Keep every number, in digits, and \
 every file's name. Add no fact that you were not given.
 """
-_LONGEST = 1200
 _FACT = re.compile(r"[\w./-]*\w/[\w./-]*\w|[\w-]{2,}\.[a-z]\w*|(?<![\w,])\d+(?:,\d{3})*")
 """A path, a dotted name or a number."""
 _REFERENCE = re.compile(r"TP-\d+|:\d+")
@@ -34,13 +33,13 @@ def checked_summary(endpoint: Endpoint, plan: Plan, summary: str) -> str | Model
     """The same text if it passes."""
     first = "".join(f"\n\n## What {one.id} is\nA test of {one.symbol}: {one.title}" for one in plan.proposals[:1])
     text = f"## Summary\n{summary}{first}"
-    schema = object_schema(is_plain={"type": "boolean"}, summary={"type": "string"})
+    schema = object_schema(is_plain={"type": "boolean"}, summary=text_schema(LONGEST_PASSAGE))
     (verdict,) = ask_all(endpoint, [Prompt(_INSTRUCTIONS, text, schema)], _Verdict)
     if isinstance(verdict, ModelError):
         return verdict
     if verdict.is_plain:
         return summary
-    reworded = one_line(verdict.summary or "", _LONGEST)
+    reworded = one_line(verdict.summary or "", LONGEST_PASSAGE)
     if _facts(summary) <= _facts(reworded) <= _facts(text):
         return reworded
     return ModelError("its rewording lost or added a number or a file", reworded)

@@ -21,7 +21,7 @@ def test_runs_exactly_the_chosen_files_after_their_setup_project(repo):
     others = ["lib/a.spec.js", "A.spec.js", "a.spec.jsx"]
     install(repo, project(dict.fromkeys([*chosen, *others, "login.setup.js"], PASSES), config))
 
-    ran = run(repo, *entry("playwright", *chosen), "--", "--project", "main")
+    ran = run(repo, *entry("playwright", *chosen), "--", "--project", "main", PW_DISABLE_TS_ESM="")
 
     assert (ran.status, ran.report["ran"]) == (0, ["login.setup.js", *chosen])
     assert set(ran.loaded) == {"login.setup.js", *chosen}

@@ -149,3 +149,11 @@ def test_a_question_is_answered_whether_or_not_it_names_something(shop, server):
         "Is test_total enough?",
         ["The model gave no answer to the question."],
     )
+
+
+def test_security_is_asked_where_it_is_at_stake_though_no_rule_applies(shop, server):
+    shop.write({"shop/auth.py": "def renew(state, now):\n    if state.until > now:\n        state.until += 60\n"})
+    result = whichtests(shop, "plan", "--json", "--model")
+
+    assert "security" not in whichtests(shop, "plan", "--json").json["analysts"]
+    assert result.json["model"]["analysts"] == ["coverage", "security"]

@@ -7,6 +7,7 @@ from whichtests.llm.protocols import Prompt
 from whichtests.llm.replies import MOST_FINDINGS, report_schema
 from whichtests.planning.findings import Plan
 from whichtests.planning.patterns import files_under, first_match
+from whichtests.planning.stakes import DATA, stakes_in
 from whichtests.planning.subject import Subject
 
 _INSTRUCTIONS = f"""\
@@ -53,7 +54,12 @@ class Brief(NamedTuple):
 
 def briefs_for(subject: Subject, plan: Plan) -> Iterator[Brief]:
     yield from (Brief(name, _BRIEFS[name]) for name in plan.analysts if name in _BRIEFS)
-    for name, setting in subject.settings.plan.analysts.items() if plan.mode == "full" else ():
+    if plan.mode != "full":
+        return
+    # The rules' analyst stays away from code in which it has nothing to check, but a model may see something there.
+    if "security" not in plan.analysts and any(one.what != DATA for one in stakes_in(subject)):
+        yield Brief("security", _BRIEFS["security"])
+    for name, setting in subject.settings.plan.analysts.items():
         files = files_under(setting.files, subject)
         if any(not setting.match or first_match(setting.match, file) for file in files):
             yield Brief(name, setting.brief)

@@ -79,7 +79,7 @@ class ModelPart(Struct, frozen=True, kw_only=True):
     analysts: list[str] = []
     """Those whose reply could be used."""
     discarded: int = 0
-    """How many of its findings were malformed, or cited nothing in scope."""
+    """How many of its findings were malformed, cited nothing in scope, or were too many."""
     question: str = ""
     answer: str = ""
     summary: str = ""

@@ -20,7 +20,7 @@ from whichtests.planning.migrations import steps_of
 from whichtests.planning.subject import Subject, Touched, TouchedFile
 
 PERMISSION = "authorisation"
-_DATA = "stored data"
+DATA = "stored data"
 _DESTROYS = names("delete destroy drop truncate purge")
 _DESTROYING_QUERY = re.compile(r"\b(DELETE FROM|DROP (TABLE|COLUMN|DATABASE)|TRUNCATE)\s")
 _GUARD = re.compile(r"[(,]\s*([\w.]+)\(|^\s+(\w+_(?:classes|required))\s*=")
@@ -51,7 +51,7 @@ def stakes_in(subject: Subject) -> Iterator[Stake]:
         if file.module and not file.layer.kind and file.symbols and not layers.is_made_by_a_tool(file):
             yield from _of_wiring(file, file.module)
         elif file.layer.kind == layers.MIGRATIONS.kind:
-            yield from (Stake(_DATA, file.path, step.line) for step in steps_of(file) if step.loses_data)
+            yield from (Stake(DATA, file.path, step.line) for step in steps_of(file) if step.loses_data)
 
 
 def _of_wiring(file: TouchedFile, module: Module) -> Iterator[Stake]:
@@ -87,7 +87,7 @@ def _of_function(touched: Touched) -> Iterator[Stake]:
     for contact in touched.traits.contacts:
         destroys = not _DESTROYS.isdisjoint(words_of(contact.callee)) or _DESTROYING_QUERY.search(contact.text)
         if contact.kind == "database" and contact.line in file.added and destroys:
-            yield Stake(_DATA, file.path, contact.line)
+            yield Stake(DATA, file.path, contact.line)
 
 
 def _on_lines(function: Function, module: Module, lines: Collection[int]) -> Iterator[Security]:

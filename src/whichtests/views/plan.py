@@ -47,7 +47,7 @@ def about_the_model(plan: Plan) -> list[str]:
     text = f"The model {plan.model.name} added {count(added, 'item') if added else 'no item'}"
     text += "; only the symbol and line of each were checked." if added else "."
     discarded = plan.model.discarded
-    return [text + (f" Discarded for a wrong citation or form: {count(discarded, 'finding')}." if discarded else "")]
+    return [text + (f" Discarded as uncited, malformed or too many: {discarded:,}." if discarded else "")]
 
 
 def _answer(plan: Plan) -> Iterator[Section]:

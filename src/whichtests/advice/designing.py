@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from whichtests.advice.coverage import Coverage, Opener
+from whichtests.advice.exposure import is_public
 from whichtests.advice.gaps import read_summaries
 from whichtests.advice.placement import Placement, place
 from whichtests.advice.targets import find_target, is_worth_testing
@@ -297,8 +298,7 @@ def _once(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 def _is_shown(function: Function) -> bool:
-    is_made = function.binding == "constructor" and function.owner is not None and function.owner.is_public
-    return is_worth_testing(function) or is_made
+    return is_public(function) if function.binding == "constructor" else is_worth_testing(function)
 
 
 def _by_runner(places: dict[str, Placement]) -> Iterator[tuple[str, list[str]]]:

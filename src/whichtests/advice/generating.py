@@ -23,6 +23,8 @@ def generate_for(workshop: Workshop, text: str, *, wants_code: bool, destination
     path, functions = target.module.path, target.functions
     if len(functions) > 1:
         functions = [one for one in functions if not traits_of(one, target.module).is_trivial] or functions
+    if not target.name:
+        functions = [one for one in functions if one.is_reachable or one.route] or functions
     if not functions:
         hint = f": name a private one, as in {path}::{private[0].name}" if (private := target.module.functions) else ""
         raise WhichtestsError(f"{path} has no public function or method{hint}")

@@ -5,13 +5,24 @@ from collections import Counter
 from collections.abc import Sequence
 
 from whichtests.graph.world import World
-from whichtests.languages.table import language_of, usual_test_path
+from whichtests.languages.table import usual_test_path
 from whichtests.model import paths
 from whichtests.model.suites import Suite
 
 _ENDING = re.compile(r"(?<=\w)[._]?(?:Tests?|Tester|Specs?|Facts|Fixture)$")
 _ABOUT_TESTS = re.compile(r"[._-]?(?:unit)?[._-]?(?:tests?|specs?)$")
 _SLOW = re.compile(r"integration|functional|acceptance|e2e|benchmark|perf")
+
+
+def suites_to_be(world: World) -> list[Suite]:
+    """For the test projects that have no test yet. One that others use holds their helpers."""
+    builds = world.layout.builds
+    taken = {suite.build for suite in world.layout.suites}.union(*(build.sees for build in builds if build.path))
+    return [
+        Suite(runner="", root=paths.parent(one.path), name=one.name, build=one.path, sources=one.sources)
+        for one in builds
+        if one.is_test and one.path not in taken
+    ]
 
 
 def suites_that_see(world: World, path: str, suites: Sequence[Suite]) -> list[Suite]:
@@ -21,7 +32,7 @@ def suites_that_see(world: World, path: str, suites: Sequence[Suite]) -> list[Su
 
     def rank(suite: Suite) -> tuple[object, ...]:
         name, build = suite.name.lower(), world.catalog.builds[suite.build]
-        is_foreign = all(language_of(one) != language_of(path) for one in suite.sources)
+        is_foreign = paths.extension(suite.build) != paths.extension(_project(world, path))
         is_namesake = _ABOUT_TESTS.sub("", name) == wanted
         shared = len(set(name.split(".")) & set(wanted.split(".")))
         return not is_namesake, is_foreign, bool(_SLOW.search(name)), -shared, len(build.sees), suite.build

@@ -4,6 +4,7 @@ import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from whichtests.advice.exposure import is_public
 from whichtests.advice.workshop import Workshop
 from whichtests.errors import WhichtestsError
 from whichtests.languages.table import has_behaviours, is_code
@@ -52,8 +53,9 @@ def find_target(workshop: Workshop, text: str) -> Target:
 
 
 def is_worth_testing(function: Function) -> bool:
-    is_shown = function.is_public and (function.owner is None or function.owner.is_public)
-    return (is_shown or function.route is not None) and not function.is_abstract and function.binding != "setter"
+    """A constructor that is not meant for other files is tested by way of the instances that it makes."""
+    is_hidden = function.binding == "constructor" and not function.is_public and function.route is None
+    return is_public(function) and not is_hidden and not function.is_abstract and function.binding != "setter"
 
 
 def readable(workshop: Workshop, path: str) -> Module:

@@ -1,9 +1,11 @@
-"""Text that a regular expression is likely to match."""
+"""Text that a regular expression is likely to match, and how much of it one can safely be run on."""
 
+import re
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
+_REPEATED_GROUP = re.compile(r"(?<!\\)\)[*+{]")
 _LIKELY = "a1A-_. /:@x0"
 
 
@@ -11,6 +13,16 @@ def likely_matches(pattern: str, flags: int = 0) -> list[str]:
     """The shortest, and one with each optional part. Lookarounds are ignored, so the caller has to try them."""
     parsed = import_module("re._parser").parse(pattern, flags)
     return list(dict.fromkeys(_Example(is_full).of(parsed) for is_full in (False, True)))
+
+
+def longest_subject(pattern: object) -> int:
+    """Backtracking doubles with each character under a repeated group, and else grows by a power for each repeat."""
+    text = pattern.decode("latin-1") if isinstance(pattern, bytes) else str(pattern)
+    bare = re.sub(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]", "x", text)
+    repeats = len(re.findall(r"[*+]|\{\d*,", bare))
+    if _REPEATED_GROUP.search(bare):
+        return 20
+    return 24 if repeats > 6 else 48 if repeats > 4 else 300 if repeats > 1 else 2000
 
 
 class _Example:

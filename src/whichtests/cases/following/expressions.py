@@ -163,7 +163,7 @@ class Evaluating(Calling):
 
     def _call(self, node: code.Call) -> Held:
         if isinstance(node.callee, code.Member):
-            owner = self.evaluate(node.callee.owner)
+            owner = self.owner_of(node.callee)
             if found := self.extension(owner[0], node.callee.name):
                 return self._call_with(node, NOT_KNOWN, found, [owner])
             is_unknown = isinstance(owner[0], Unknown)
@@ -319,7 +319,7 @@ class Evaluating(Calling):
         code.Name: _name,
         code.Imported: lambda self, node: (self.imported(self.frame.function.path, node), NOWHERE),
         code.Super: _super,
-        code.Member: lambda self, node: self.get(node, self.evaluate(node.owner), node.name),
+        code.Member: lambda self, node: self.get(node, self.owner_of(node), node.name),
         code.Index: _index,
         code.Chain: _chain,
         code.Present: _present,

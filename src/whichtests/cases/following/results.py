@@ -56,7 +56,7 @@ def snapshot(follower: State, value: Value) -> dict[str, Recipe]:
         for name, method in one.methods.items()
         if method.binding == "getter" and method.is_public
     ]
-    fields = dict(value.fields)
+    fields, spoiled = dict(value.fields), dict(follower.spoiled)
     for name in dict.fromkeys([*fields, *getters]):
         if name[0] in "_#" or name in private:
             continue
@@ -69,5 +69,5 @@ def snapshot(follower: State, value: Value) -> dict[str, Recipe]:
             pass
         finally:
             # A getter may have cached its answer.
-            follower.trace, value.fields = trace, dict(fields)
+            follower.trace, value.fields, follower.spoiled = trace, dict(fields), dict(spoiled)
     return found

@@ -1,10 +1,11 @@
 """What stated types do to a call: they choose among overloads, and convert values."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from whichtests.cases.following.names import Naming
-from whichtests.cases.following.trace import Held
-from whichtests.model.behaviours.code import Node
+from whichtests.cases.following.trace import NOWHERE, Held
+from whichtests.model.behaviours.code import Member, Node
 from whichtests.model.behaviours.definitions import Class, Function, Type
 from whichtests.model.behaviours.values import (
     Cell,
@@ -17,6 +18,7 @@ from whichtests.model.behaviours.values import (
     Value,
 )
 
+_CONVERSION = "operator implicit"
 _NUMBERS = ("int", "float", "decimal", "bigint")
 _KINDS: Mapping[type, Collection[str]] = {
     bool: ("bool",),
@@ -36,11 +38,26 @@ def _without_null(type_: Type) -> Type:
 
 
 class Typing(Naming):
+    @abstractmethod
+    def enter(self, node: Node, closure: Closure, arguments: list[Held], named: dict[str, Held]) -> Held: ...
+
+    def owner_of(self, node: Member) -> Held:
+        """A member that is named after its type stands for the type where a static member follows."""
+        if node.owner_type and isinstance(node.owner, Member) and node.owner.name == node.owner_type:
+            of = self.global_value(self.frame.function.path, node.owner_type)
+            method = of.methods.get(node.name) if isinstance(of, Class) else None
+            is_static = method is not None and all(one.binding == "static" for one in method.overloads)
+            if isinstance(of, Class) and (is_static or node.name in of.statics):
+                return of, NOWHERE
+        return self.evaluate(node.owner)
+
     def converted(self, node: Node, held: Held, stated: Type) -> Held:
         value, type_ = held[0], _without_null(stated)
         if value is None or isinstance(value, Unknown):
             return held
         if self.fits(value, type_) is False:
+            if conversion := self._conversion(value, type_):
+                return self.enter(node, Closure(conversion), [held], {})
             return self.doubt(node, held[1], f"converts a value to {type_.name}")
         try:
             found = self.semantics.conform(value, type_, self)
@@ -49,6 +66,18 @@ class Typing(Naming):
         if found is not value:
             self._keep_place(value, found)
         return found, held[1]
+
+    def _conversion(self, value: Value, wanted: Type) -> Function | None:
+        """The project's own, if there is one from the very type of the value to the very one that is wanted."""
+        target = self.global_value(wanted.path, wanted.name) if wanted.kind == "named" else None
+        holders = (one for one in (getattr(value, "of", None), target) if isinstance(one, Class))
+        found = [
+            one
+            for holder in holders
+            for one in getattr(holder.methods.get(_CONVERSION), "overloads", ())
+            if one.result.name == wanted.name and self.fits(value, one.parameters[0].type)
+        ]
+        return found[0] if len(found) == 1 else None
 
     def _keep_place(self, old: Value, new: Value) -> None:
         """An input that has been copied is still that input, and so are its items."""
@@ -77,7 +106,8 @@ class Typing(Naming):
             name = function.name.rpartition(".")[2]
             bases = (one for one in self.bases(function.owner)[1:] if isinstance(one, Class) and name in one.methods)
             for inherited in (one for base in bases for one in base.methods[name].overloads):
-                is_new = all(one.signature != inherited.signature for one in found)
+                # One that is only hidden is still meant where the receiver is stated to be of its class.
+                is_new = all(one.signature != inherited.signature or not one.overrides for one in found)
                 found += [inherited] if is_new and not inherited.is_abstract else []
         if len(found) > 1:
             found = [one for one in found if takes_arguments(one, len(arguments), named)]

@@ -4,7 +4,17 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from whichtests.languages.csharp.semantics import errors, mathematics, numbers, sequences, strings, tables, texts, times
+from whichtests.languages.csharp.semantics import (
+    errors,
+    mathematics,
+    numbers,
+    patterns,
+    sequences,
+    strings,
+    tables,
+    texts,
+    times,
+)
 from whichtests.languages.csharp.semantics.comparing import equals, ignores_case, is_null, plain
 from whichtests.languages.csharp.semantics.conversions import default
 from whichtests.languages.csharp.semantics.objects import (
@@ -19,7 +29,16 @@ from whichtests.languages.csharp.semantics.objects import (
 from whichtests.languages.csharp.semantics.spelling import ARRAY, spelled
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours.semantics import Context
-from whichtests.model.behaviours.values import INERT, Outside, Settled, ThrownError, UnknowableError, Value, fault
+from whichtests.model.behaviours.values import (
+    INERT,
+    Instance,
+    Outside,
+    Settled,
+    ThrownError,
+    UnknowableError,
+    Value,
+    fault,
+)
 
 _Function = Callable[..., Value]
 _WITH_NAMED_VALUES = names("StringComparison StringComparer MidpointRounding NumberStyles")
@@ -29,6 +48,7 @@ _CONSTANTS: dict[str, Value] = {
     **mathematics.CONSTANTS,
     **{f"StringSplitOptions.{name}": strings.Options(value) for name, value in strings.SPLIT_OPTIONS.items()},
     **dict.fromkeys(("Task.CompletedTask", "ValueTask.CompletedTask"), Settled()),
+    **{f"RegexOptions.{name}": patterns.Flags(value) for name, value in patterns.OPTIONS.items()},
     "string.Empty": "",
     "TimeSpan.Zero": Timed(times.SPAN, 0),
     "DateTime.MinValue": times.LEAST,
@@ -74,6 +94,14 @@ def _range(context: Context, start: Value, count: Value) -> Listed:
     return Listed(range(start, start + count), QUERY, "int")
 
 
+def _is_same(context: Context, left: Value, right: Value) -> bool:
+    if left is None or right is None:
+        return is_null(left) and is_null(right)
+    if not all(isinstance(one, Instance) and not getattr(one.of, "is_value", False) for one in (left, right)):
+        raise UnknowableError
+    return left is right
+
+
 def _plainly(function: _Function) -> _Function:
     return lambda context, *arguments: function(*arguments)
 
@@ -99,6 +127,13 @@ _FUNCTIONS: dict[str, _Function] = {
     "string.Concat": lambda context, *values: texts.joined(_parts(values), context),
     "string.Join": lambda context, glue, *values: texts.joined(_parts(values), context, texts.text_of(glue, context)),
     "object.Equals": lambda context, left, right: equals(left, right, context),
+    "ReferenceEquals": _is_same,
+    "object.ReferenceEquals": _is_same,
+    "Array.Copy": sequences.copy,
+    "Array.Fill": sequences.fill,
+    "Regex": _plainly(patterns.regex),
+    "Regex.IsMatch": _plainly(patterns.is_match),
+    "Regex.Replace": _plainly(patterns.replace),
     "Array.IndexOf": sequences.index_of,
     "Array.Sort": lambda context, listed: sequences.sort(context, listed),
     "Array.Reverse": lambda context, listed: listed.reverse(),

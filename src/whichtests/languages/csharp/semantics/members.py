@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whichtests.languages.csharp.semantics import numbers, queries, sequences, strings, tables, texts, times
+from whichtests.languages.csharp.semantics import numbers, patterns, queries, sequences, strings, tables, texts, times
 from whichtests.languages.csharp.semantics.comparing import equals, order, plain
 from whichtests.languages.csharp.semantics.conversions import implicit, type_name
 from whichtests.languages.csharp.semantics.objects import (
@@ -108,8 +108,8 @@ def call(owner: Value, name: str, arguments: Sequence[Value], context: Context) 
     if isinstance(owner, str) and name in strings.METHODS:
         return strings.call(owner, name, *arguments)
     if name == "ToString":
-        patterns = [one for one in arguments if one != texts.INVARIANT]
-        return texts.text_of(owner, context, *patterns, is_invariant=len(patterns) < len(arguments))
+        styles = [one for one in arguments if one != texts.INVARIANT]
+        return texts.text_of(owner, context, *styles, is_invariant=len(styles) < len(arguments))
     if name == "Equals":
         return _equals(owner, context, *arguments)
     if name == "CompareTo" and not isinstance(owner, Instance):
@@ -120,6 +120,8 @@ def call(owner: Value, name: str, arguments: Sequence[Value], context: Context) 
         return context.call(owner, arguments)
     if isinstance(owner, Settled) and name in ("ConfigureAwait", "AsTask"):
         return owner
+    if isinstance(owner, patterns.Regex):
+        return patterns.call(owner, name, *arguments)
     if isinstance(owner, Builder):
         return strings.build(owner, name, context, *arguments)
     if isinstance(owner, Timed):

@@ -123,7 +123,12 @@ class Notation:
         return f"new {timed.kind}({', '.join(map(str, parts))})" + (f".AddTicks({rest})" if rest else "")
 
     def call(self, callee: str, parameters: Sequence[Parameter], arguments: Mapping[str, Recipe]) -> str:
-        return f"{callee}({', '.join(self.arguments(parameters, arguments))})"
+        listed, (_, is_operator, symbol) = self.arguments(parameters, arguments), callee.partition(".operator ")
+        if is_operator and symbol.isalpha():
+            return f"{symbol} conversion of {listed[0]}"
+        if is_operator:
+            return applied(symbol, listed)
+        return f"this[{', '.join(listed)}]" if callee == "this[]" else f"{callee}({', '.join(listed)})"
 
     def arguments(self, parameters: Sequence[Parameter], arguments: Mapping[str, Recipe]) -> list[str]:
         written, has_gap = [], False
@@ -132,7 +137,9 @@ class Notation:
                 has_gap = True
                 continue
             value, type_ = arguments[parameter.name], parameter.type.name
-            if parameter.passing == "rest" and not has_gap and len(value) <= LONGEST_PLAIN_LIST and value != [None]:
+            # Without any item, or with null alone, a call may mean another overload.
+            is_spread = parameter.passing == "rest" and 0 < len(value or ()) <= LONGEST_PLAIN_LIST and value != [None]
+            if is_spread and not has_gap:
                 written += [self.argument(one, type_) for one in value]
             else:
                 label = f"{identifier(parameter.name)}: " if has_gap else ""
@@ -141,6 +148,11 @@ class Notation:
 
     def argument(self, recipe: Recipe, type_: str) -> str:
         return self.source(recipe, type_)
+
+
+def applied(symbol: str, operands: Sequence[str]) -> str:
+    enclosed = [f"({one})" if re.match(r"-|\".*\" \+", one) else one for one in operands]
+    return f" {symbol} ".join(enclosed) if len(operands) == 2 else symbol + enclosed[0]
 
 
 def initialiser(items: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from whichtests.languages.csharp.semantics import conversions, numbers, texts, times
 from whichtests.languages.csharp.semantics.comparing import defines, equals, is_null, plain, truth
 from whichtests.languages.csharp.semantics.objects import Between, FromEnd, Listed, Timed, Unlisted, check_size
+from whichtests.languages.csharp.semantics.patterns import Flags
 from whichtests.languages.csharp.semantics.spelling import ARRAY
 from whichtests.languages.csharp.semantics.strings import Options
 from whichtests.model.behaviours.definitions import Class
@@ -27,7 +28,8 @@ _LOGICAL: dict[str, Callable[[Any, Any], Any]] = {"&": operator.and_, "|": opera
 
 
 def operate(spelling: str, operands: Sequence[Value], context: Context) -> Value:
-    is_checked, symbol = spelling.startswith("checked "), spelling.removeprefix("checked ")
+    _, mode, symbol = spelling.rpartition("checked ")
+    is_checked = spelling.startswith("checked ")
     if symbol == "cast":
         return conversions.cast(operands[0], operands[1], context, is_checked=is_checked)
     if form := _FORMS.get(symbol):
@@ -44,7 +46,11 @@ def operate(spelling: str, operands: Sequence[Value], context: Context) -> Value
         return _compare(symbol, operands[0], operands[1], context)
     if len(operands) == 1:
         return _unary(symbol, operands[0], is_checked, context)
-    return _binary(symbol, operands[0], operands[1], is_checked, context)
+    result = _binary(symbol, operands[0], operands[1], is_checked, context)
+    is_whole = all(isinstance(one, int) for one in (*operands, result))
+    if is_whole and not mode and numbers.exact(symbol, *operands) not in (None, result):
+        context.warn("wraps around", looks_ordinary=True)
+    return result
 
 
 def _compare(symbol: str, left: Value, right: Value, context: Context) -> bool:
@@ -84,8 +90,8 @@ def _binary(symbol: str, left: Value, right: Value, is_checked: bool, context: C
         if symbol == "+" or symbol in _LOGICAL or isinstance(right if left is None else left, Instance):
             raise UnknowableError
         return None
-    if isinstance(left, Options) and symbol == "|":
-        return Options(left | right)
+    if isinstance(left, Options | Flags) and symbol == "|":
+        return type(left)(left | right)
     if isinstance(left, bool) and isinstance(right, bool):
         return _LOGICAL[symbol](left, right)
     if isinstance(left, Timed) or isinstance(right, Timed):
@@ -95,11 +101,8 @@ def _binary(symbol: str, left: Value, right: Value, is_checked: bool, context: C
         is_distance = symbol == "-" and len(enumerations) == 2
         return number if is_distance else conversions.member_of(enumerations[0], number, context)
     result = numbers.binary(symbol, left, right, is_checked=is_checked)
-    if isinstance(result, float):
-        if not math.isfinite(result) and math.isfinite(left) and math.isfinite(right):
-            context.warn("gives NaN" if math.isnan(result) else "gives infinity")
-    elif isinstance(result, int) and numbers.exact(symbol, left, right) not in (None, result):
-        context.warn("wraps around", looks_ordinary=True)
+    if isinstance(result, float) and not math.isfinite(result) and math.isfinite(left) and math.isfinite(right):
+        context.warn("gives NaN" if math.isnan(result) else "gives infinity")
     return result
 
 
@@ -108,6 +111,13 @@ def _array(context: Context, length: Value, item: Value) -> Listed:
         raise fault("OverflowException")
     check_size(length)
     return Listed([item] * length, ARRAY, numbers.type_of(item))
+
+
+def _like(context: Context, value: Value, other: Value) -> Value:
+    name = numbers.type_of(other)
+    if not name:
+        raise UnknowableError
+    return numbers.converted(value, name) if name in ("long", "float", "double", "decimal") else value
 
 
 def _value(context: Context, value: Value) -> Value:
@@ -121,6 +131,7 @@ _FORMS: dict[str, Callable[..., Value]] = {
     "is not": lambda context, value, null: not is_null(value),
     "is type": lambda context, value, of: conversions.is_a(value, of, context),
     "convert": lambda context, value, name: conversions.implicit(value, name, context),
+    "like": _like,
     "value": _value,
     "format": lambda context, *parts: texts.joined(parts, context),
     "formatted": lambda context, value, pattern: texts.text_of(value, context, pattern),

@@ -95,19 +95,19 @@ class _Query:
     def _values(self, selector: Value) -> list[Value]:
         """None are known only where the type of the items says what none comes to."""
         values = [self.apply(_function(selector), one) for one in self.all()]
-        if any(one is None for one in values) or not (values or selector or self.item in numbers.NUMERIC):
+        if any(one is None for one in values) or not (values or selector is not None or self.item in numbers.NUMERIC):
             raise UnknowableError
         return values
 
     def sum(self, selector: Value = None) -> Value:
         if values := self._values(selector):
             return reduce(lambda total, one: numbers.binary("+", total, one, is_checked=True), values)
-        return Zero() if selector else default(self.item)
+        return default(self.item) if selector is None else Zero()
 
     def _filled(self, selector: Value) -> list[Value]:
         if values := self._values(selector):
             return values
-        if selector:
+        if selector is not None:
             raise UnknowableError  # It is null, if what is selected can be.
         raise fault("InvalidOperationException")
 
@@ -192,13 +192,14 @@ _LAZY: dict[str, Callable[..., Iterable[Value]]] = {
     ),
     "GroupBy": lambda query, selector: query.groups(selector),
     "Zip": lambda query, others, selector=None: (
-        query.apply(selector, *pair) if selector else pair for pair in zip(query.some(), _others(others), strict=False)
+        pair if selector is None else query.apply(selector, *pair)
+        for pair in zip(query.some(), _others(others), strict=False)
     ),
 }
 _EAGER: dict[str, Callable[..., Value]] = {
     "Any": lambda query, test=None: any(map(query.holds(test), query.some())),
     "All": lambda query, test: all(map(query.holds(test), query.some())),
-    "Count": lambda query, test=None: sum(map(query.holds(test), query.all() if test else query.some())),
+    "Count": lambda query, test=None: sum(map(query.holds(test), query.some() if test is None else query.all())),
     "Contains": _Query.contains,
     "SequenceEqual": _Query.equals,
     "ElementAt": _Query.element_at,

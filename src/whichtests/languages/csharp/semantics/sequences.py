@@ -81,6 +81,18 @@ def sort(context: Context, listed: Listed, comparer: Value = None) -> None:
     listed[:] = found
 
 
+def fill(context: Context, listed: Listed, value: Value) -> None:
+    listed[:] = [implicit(value, listed.item, context)] * len(listed)
+
+
+def copy(context: Context, source: Listed, *rest: Value) -> None:
+    """`Array.Copy`, which has an error for each way of leaving an array."""
+    start, target, at, count = rest if len(rest) == 4 else (0, rest[0], 0, *rest[1:])
+    if min(map(whole, (start, at, count))) < 0 or start + count > len(source) or at + count > len(target):
+        raise UnknowableError
+    target[at : at + count] = [implicit(one, target.item, context) for one in source[start : start + count]]
+
+
 def _insert(context: Context, listed: Listed, at: Value, *values: Value) -> None:
     if not 0 <= whole(at) <= len(listed):
         raise fault("ArgumentOutOfRangeException")

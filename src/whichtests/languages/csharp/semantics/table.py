@@ -11,6 +11,7 @@ from whichtests.languages.csharp.semantics import (
     members,
     numbers,
     operators,
+    patterns,
     probes,
     sequences,
     tables,
@@ -172,7 +173,7 @@ class CSharpSemantics(Semantics):
         return None
 
     def samples(self, value: Value) -> Sequence[Recipe]:
-        return ()
+        return patterns.samples(value)
 
     def source(self, recipe: Recipe) -> str:
         return Notation().source(recipe)

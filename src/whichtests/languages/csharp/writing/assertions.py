@@ -21,6 +21,11 @@ def _is_whole(recipe: Recipe) -> bool:
     return not isinstance(recipe, list | tuple | dict) and not (isinstance(recipe, Made) and recipe.kind == "set")
 
 
+def _is_exact(recipe: Recipe) -> bool:
+    """The last digits of a long fraction may differ between processors."""
+    return not isinstance(recipe, float) or not math.isfinite(recipe) or float(f"{recipe:.{_EXACT_DIGITS}g}") == recipe
+
+
 class Assertions:
     def __init__(self, values: Values, dialect: Dialect, *, checks_nulls: bool) -> None:
         self._values = values
@@ -55,11 +60,7 @@ class Assertions:
         elif isinstance(expected, float):
             actual = self.present(actual, stated, is_value=True)
         text = self._values.source(expected, name)
-        if (
-            isinstance(expected, int)
-            or not math.isfinite(expected)
-            or float(f"{expected:.{_EXACT_DIGITS}g}") == expected
-        ):
+        if _is_exact(expected):
             return self._dialect.equal.format(actual=actual, expected=text)
         digits = math.floor(math.log10(abs(expected))) - (5 if name == "float" else 9)
         return self._dialect.close.format(
@@ -80,7 +81,7 @@ class Assertions:
             for one in expected.content[:_PARTS_CHECKED]:
                 yield self._dialect.true.format(actual=f"{actual}.Contains({source(one, stated.item)})")
         elif isinstance(expected, list) and head in LISTS | SEQUENCES:
-            yield from self._of_items(actual if head == ARRAY else f"{actual}.ToArray()", expected, stated.item)
+            yield from self._of_items(actual, expected, stated)
         else:
             raise UnwritableError(f"a {head or 'value'} cannot be compared with what it holds")
 
@@ -88,11 +89,12 @@ class Assertions:
         self._values.names.usings.add(LINQ)
         yield from self.of(size, expected, "int") if expected else [self._dialect.empty.format(actual=actual)]
 
-    def _of_items(self, actual: str, expected: list[Recipe], item: str) -> Iterator[str]:
+    def _of_items(self, actual: str, expected: list[Recipe], stated: Spelled) -> Iterator[str]:
         self._values.names.usings.add(LINQ)
-        if expected and all(_is_whole(one) and not isinstance(one, float) for one in expected) and item != "object":
-            yield self._dialect.same_items.format(actual=actual, expected=self._values.source(expected, f"{item}[]"))
+        listed, item = actual if stated.head in (ARRAY, "List") else f"{actual}.ToArray()", stated.item
+        if expected and item != "object" and all(_is_whole(one) and _is_exact(one) for one in expected):
+            yield self._dialect.same_items.format(actual=listed, expected=self._values.source(expected, f"{item}[]"))
             return
-        yield from self._size(f"{actual}.Length", actual, len(expected))
+        yield from self._size(f"{listed}.{'Count' if stated.head == 'List' else 'Length'}", listed, len(expected))
         for at, one in enumerate(expected[:_PARTS_CHECKED]):
-            yield from self.of(f"{actual}[{at}]", one, item)
+            yield from self.of(f"{listed}[{at}]", one, item)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from whichtests.languages.csharp.semantics.conversions import is_parameter
 from whichtests.languages.csharp.semantics.errors import PARAMETER_NOTE
 from whichtests.languages.csharp.semantics.notation import identifier, quoted
 from whichtests.languages.csharp.semantics.spelling import TASKS, spelled
@@ -81,8 +82,13 @@ class Body:
     def _call(self, owner: str, function: Function, arguments: Arguments) -> str:
         if not function.is_reachable:
             raise UnwritableError(f"a test cannot call {function.name}")
-        call = f"{owner}.{self._names.of_method(function)}"
-        call += "" if function.binding == "getter" else f"({self._values.passed(function, arguments)})"
+        if ".operator " in function.name:
+            call = self._values.operation(function, arguments)
+        elif function.name.endswith("[]"):
+            call = f"{owner}[{self._values.passed(function, arguments)}]"
+        else:
+            call = f"{owner}.{identifier(self._names.of_method(function))}"
+            call += "" if function.binding == "getter" else f"({self._values.passed(function, arguments)})"
         return f"await {call}" if _is_awaited(function) else call
 
     def _raising(self, call: str, expected: Raises) -> Iterator[str]:
@@ -100,7 +106,8 @@ class Body:
             if function.is_generator or spelled(function.result.name).head == "IEnumerable":
                 self._names.usings.add(LINQ)
                 call += ".ToList()"
-            action = f"() => {{ _ = {call}; }}" if function.binding == "getter" else f"() => {call}"
+            is_a_value = function.binding == "getter" or ".operator " in function.name
+            action = f"() => {{ _ = {call}; }}" if is_a_value else f"() => {call}"
             thrown = dialect.throws.format(error=name, action=action)
         if not expected.message:
             yield thrown
@@ -120,13 +127,18 @@ class Body:
         if not check.member:
             return list(self._assertions.of("result", check.value, _result(function)))
         of, owner = function.owner, "result"
+        given = spelled(_result(function)).arguments if check.subject == "result" else ()
         if check.subject == "receiver" and receiver:
             of, owner = receiver.of, self._receiver
         elif function.binding != "constructor":
             of = self._names.find(function.path, _result(function))
             owner = self._assertions.present(owner, spelled(_result(function)), is_value=bool(of and of.is_value))
+        if check.member == "message" and function.binding == "constructor":
+            return list(self._assertions.of(f"{owner}.Message", check.value, "string"))
         for one in self._names.lineage(of):
             if type_ := _type_of_member(one, check.member):
+                if given and set(given) != {"int"} and any(map(is_parameter, re.findall(r"\w+", type_))):
+                    type_ = given[0] if len(given) == 1 and is_parameter(type_) else "object"
                 with self._values.within(one.path):
                     try:
                         return list(self._assertions.of(f"{owner}.{identifier(check.member)}", check.value, type_))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from whichtests.errors import WhichtestsError
 from whichtests.languages.csharp.tooling import TOOLING, project_at
 from whichtests.languages.csharp.writing.dialects import DIALECTS, FRAMEWORKS, MOCKS, Dialect, Framework
+from whichtests.languages.dotnet.frameworks import frameworks_in
 from whichtests.languages.table import plain_source
 from whichtests.model import paths
 from whichtests.model.behaviours.scenarios import Assignment
@@ -36,13 +37,15 @@ class Manner:
 
 
 def read_manner(assignment: Assignment) -> Manner:
-    runner = assignment.runner if assignment.runner not in ("", "dotnet") else TOOLING.usual_runner
-    if runner not in FRAMEWORKS:
-        raise WhichtestsError(f"{assignment.project} uses {runner}: tests can be written for {', '.join(FRAMEWORKS)}")
     tree = assignment.tree
     texts = {path: plain_source(tree.read(path) or b"").decode(errors="replace") for path in assignment.models}
     project = project_at(assignment.project, tree) if assignment.project else None
     packages = project.packages if project else set()
+    runner = next(
+        one for one in (assignment.runner, *frameworks_in(packages), TOOLING.usual_runner) if one not in ("", "dotnet")
+    )
+    if runner not in FRAMEWORKS:
+        raise WhichtestsError(f"the tests use {runner}, and code can be written only for {', '.join(FRAMEWORKS)}")
     own = plain_source(tree.read(assignment.scenarios[0].function.path) or b"").decode()
     samples = [*texts.values(), own]
     nearest = next((text for text in samples if _NAMESPACE.search(text)), "")

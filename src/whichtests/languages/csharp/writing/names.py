@@ -69,7 +69,9 @@ class Names:
         """A type of this file, or a member of one."""
         outermost, unit = name.partition(".")[0], self._assignment.program.facts(path).unit
         space = next((one.namespace for one in (unit.declared if unit else ()) if one.name == outermost), "")
-        is_taken = outermost in (*self._around, *_OFTEN_TAKEN) or self._meanings.setdefault(outermost, space) != space
+        # Tests that mirror the code's folders have namespaces of the same names.
+        spaces = (*self._around, *space.split(".")[1:])
+        is_taken = outermost in (*spaces, *_OFTEN_TAKEN) or self._meanings.setdefault(outermost, space) != space
         if is_taken:
             return f"global::{space}{'.' * bool(space)}{name}"
         self.usings |= {space} - {""}

@@ -15,10 +15,13 @@ from whichtests.model.behaviours.scenarios import Assignment, Scenario, Todo
 Lines = list[str]
 _LONGEST_NAME = 90
 _SPOKEN = (
+    (r"new string\('.', (\d+)\)", r"of length \1"),
     (r"(?<!\w)-(?=\d)", " minus "),
     (r"(?<=\d)\.(?=\d*[1-9])", " point "),
     (r"(?<=\d)\.0\b", ""),
     (r'" +"', "blank"),
+    ("[\U0001f300-\U0001faff]", " emoji "),
+    (r"(?i)\b(\w+) \1\.", r"\1 "),
 )
 
 

@@ -9,6 +9,7 @@ from whichtests.languages.csharp.semantics.conversions import is_parameter
 from whichtests.languages.csharp.semantics.notation import (
     KINDS_OF_TIME,
     Notation,
+    applied,
     identifier,
     initialiser,
     repeated,
@@ -67,14 +68,17 @@ class Values(Notation):
     def argument(self, recipe: Recipe, type_: str) -> str:
         text = self.source(recipe, type_)
         is_typeless = text.startswith(("null", "default")) or isinstance(recipe, Callback)
-        is_narrower = spelled(type_).head == "object" or spelled(type_).is_nullable or spelled(type_).head[:1] == "I"
+        stated = spelled(type_)
+        is_narrower = (
+            stated.head == "object" or is_interface(stated.head) or (stated.is_nullable and stated.head != "string")
+        )
         if self._is_overloaded and (is_typeless or is_narrower):
             return f"({self.type(type_)})" + (f"({text})" if " " in text or text[0] == "-" else text)
         return text
 
     def passed(self, function: Function, arguments: Arguments) -> str:
         """All that stands between the parentheses of a call."""
-        with self.within(function.path, is_overloaded=len(function.overloads) > 1):
+        with self.within(function.path, is_overloaded=sum(not one.is_implied for one in function.overloads) > 1):
             if not any(one.writes_back for one in function.parameters):
                 return ", ".join(self.arguments(function.parameters, arguments))
             given = [one for one in function.parameters if one.name in arguments or one.writes_back]
@@ -82,6 +86,15 @@ class Values(Notation):
                 ("" if one is function.parameters[at] else f"{identifier(one.name)}: ") + self._passed(one, arguments)
                 for at, one in enumerate(given)
             )
+
+    def operation(self, function: Function, arguments: Arguments) -> str:
+        """A call of an operator that a class defines."""
+        symbol = function.name.rpartition(" ")[2]
+        if symbol in ("++", "--", "true", "false"):
+            raise UnwritableError(f"operator {symbol} gives no value to compare")
+        with self.within(function.path, is_overloaded=True):
+            operands = self.arguments(function.parameters, arguments)
+            return applied(f"({self.type(function.result.name)})" if symbol.isalpha() else symbol, operands)
 
     def _passed(self, parameter: Parameter, arguments: Arguments) -> str:
         type_ = parameter.type.name + "[]" * (parameter.passing == "rest")

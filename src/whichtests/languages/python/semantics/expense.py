@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from whichtests.languages.python.semantics.natives import MAX_ITEMS, MAX_TEXT
 from whichtests.languages.python.semantics.operators import require_affordable
+from whichtests.languages.sampling import longest_subject
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours.values import UnknowableError, Value
 
@@ -13,7 +14,6 @@ _GROW_WITH_A_NUMBER = names("""
     combinations_with_replacement islice dumps choices sample
 """)
 _SEARCHES = names("findall finditer fullmatch match search split sub subn")
-_REPEATED_GROUP = re.compile(r"(?<!\\)\)[*+{]")
 _VAST_EXPONENT = re.compile(r"[eE][-+]?[\d_]{4}")
 
 
@@ -36,16 +36,6 @@ def require_cheap(word: str, operands: Sequence[Value], *, is_of_re: bool) -> No
         is_dear = len(texts[0]) * len(operands[-1]) > MAX_TEXT
     elif is_of_re and word in _SEARCHES and operands:
         subjects = [one for one in operands[1:] if isinstance(one, str | bytes)]
-        is_dear = bool(subjects) and len(subjects[-1]) > _longest_subject(getattr(operands[0], "pattern", operands[0]))
+        is_dear = bool(subjects) and len(subjects[-1]) > longest_subject(getattr(operands[0], "pattern", operands[0]))
     if is_dear:
         raise UnknowableError
-
-
-def _longest_subject(pattern: object) -> int:
-    """Backtracking doubles with each character under a repeated group, and else grows by a power for each repeat."""
-    text = pattern.decode("latin-1") if isinstance(pattern, bytes) else str(pattern)
-    bare = re.sub(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]", "x", text)
-    repeats = len(re.findall(r"[*+]|\{\d*,", bare))
-    if _REPEATED_GROUP.search(bare):
-        return 20
-    return 24 if repeats > 6 else 48 if repeats > 4 else 300 if repeats > 1 else 2000

@@ -25,7 +25,7 @@ def project(adapter):
     return f"""
         <Project Sdk="Microsoft.NET.Sdk">
           <PropertyGroup>
-            <TargetFrameworks>net10.0;net10.0-windows</TargetFrameworks>
+            <TargetFramework>net10.0</TargetFramework>
             <IsTestProject>true</IsTestProject>
             <GenerateRuntimeConfigurationFiles>true</GenerateRuntimeConfigurationFiles>
             <RunAnalyzers>false</RunAnalyzers>
@@ -72,7 +72,7 @@ def test_the_real_dotnet_test(repo: Repo, tmp_path):
     own_filter = ("--", "--filter", "FullyQualifiedName!~Moody")
     status, answer, err = run(repo, *only(CART, SIZED, NESTED, MOODY), *own_filter, **VARIABLES)
     assert (status, set(answer["ran"]), answer["failed"]) == (1, {CART, SIZED, NESTED}, [NESTED]), err
-    assert sorted(one["message"] for one in answer["failures"]) == ["[net10.0-windows] always", "[net10.0] always"]
+    assert [one["message"] for one in answer["failures"]] == ["always"]
     assert recorded(repo).keys() == {CART, SIZED, NESTED}
 
     # From here on without MSBuild.
@@ -100,12 +100,31 @@ def two_projects(repo):
     return repo
 
 
+def path_with_script(folder, script):
+    """For what would take the real SDK too long."""
+    (folder / "bin").mkdir()
+    (folder / "bin" / "dotnet").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "bin" / "dotnet").chmod(0o755)
+    return f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+def test_each_target_framework_counts_and_quarantine_hides_no_failed_build(two_projects, tmp_path):
+    for target, outcome in (("net8.0", "Passed"), ("net9.0", "Failed")):
+        (tmp_path / f"{target}.trx").write_text(
+            f'<TestRun><UnitTestResult testId="1" testName="Shop.T.Runs" outcome="{outcome}"><Output><ErrorInfo>'
+            '<Message>no</Message></ErrorInfo></Output></UnitTestResult><UnitTest id="1">'
+            f'<TestMethod className="Shop.T" codeBase="/A/bin/{target}/A.dll" /></UnitTest></TestRun>'
+        )
+    path = path_with_script(tmp_path, f'[ "$7" = --filter ] || cp {tmp_path}/*.trx "$6"; exit 1')
+    two_projects.write({"whichtests.toml": 'quarantine = ["A/T.cs"]'})
+    status, answer, _ = run(two_projects, *only("A/T.cs"), PATH=path)
+    assert [one["message"] for one in answer["quarantined"]] == ["[net9.0] no"]
+    assert (status, answer["ran"], len(answer["problems"])) == (1, ["A/T.cs"], 1)
+
+
 def test_projects_run_in_order_and_a_failed_build_stops_them(two_projects, tmp_path):
-    program, log = tmp_path / "bin" / "dotnet", tmp_path / "log"
-    program.parent.mkdir()
-    program.write_text(f'#!/bin/sh\necho "$1 $2 $3 $4" >> {log}\necho "error CS1002"\nexit 1\n')
-    program.chmod(0o755)
-    path = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
+    log = tmp_path / "log"
+    path = path_with_script(tmp_path, f'echo "$1 $2 $3 $4" >> {log}; echo "error CS1002"; exit 1')
     two_projects.write({"whichtests.toml": '[commands]\ndotnet = "dotnet test -c Release"\n'})
 
     status, answer, _ = run(two_projects, *only("B/T.cs", "A/T.cs"), PATH=path)

@@ -23,12 +23,14 @@ VARIABLES = {
     "DOTNET_NOLOGO": "1",
     "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
-    # No server outlives its test, and no short process pays for profiling.
+    # No server outlives its test, and no short process pays for profiling or for spinning.
     "MSBUILDDISABLENODEREUSE": "1",
     "UseSharedCompilation": "false",
     "DOTNET_TieredPGO": "0",
-    "DOTNET_TC_BackgroundWorkerTimeoutMs": "0",
     "DOTNET_TC_CallCounting": "0",
+    "DOTNET_gcServer": "0",
+    "DOTNET_ThreadPool_UnfairSemaphoreSpinLimit": "0",
+    "DOTNET_gcConcurrent": "0",
 }
 NO_NUGET = {"nuget.config": "<configuration><packageSources><clear/></packageSources></configuration>"}
 

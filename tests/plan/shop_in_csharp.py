@@ -74,7 +74,7 @@ carts.MapGet("/{id}", (int id) => Results.Ok(id));
 app.Run();
 """,
     "Shop/Pages/Cart.razor": "<p>@Prices.Discount(1)</p>\n",
-    "Rules/Rules.fsproj": '<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><Compile Include="Tax.fs" /></ItemGroup></Project>',
+    "Rules/Rules.fsproj": '<Project><ItemGroup><Compile Include="Tax.fs" /></ItemGroup></Project>',
     "Rules/Tax.fs": "module Tax\n\nlet rate total = total * 0.2\n",
     "Shop.Tests/Shop.Tests.csproj": _TESTS,
     "Shop.Tests/PricesTests.cs": """namespace Shop.Tests;

@@ -197,10 +197,12 @@ class Planning:
             notes=list(dict.fromkeys(self._notes)),
         )
 
-    def _place(self, finding: Finding) -> tuple[str, str]:
-        if not finding.destination:
-            return self._destinations.of(finding)
-        return finding.destination, finding.follow or self._destinations.in_a_browser(finding)
+    def _place(self, finding: Finding) -> tuple[str, str, str]:
+        if finding.destination:
+            destination, follow = finding.destination, finding.follow or self._destinations.in_a_browser(finding)
+        else:
+            destination, follow = self._destinations.of(finding)
+        return destination, follow, self._destinations.framework_of(destination)
 
     @cached_property
     def _sources(self) -> set[str]:

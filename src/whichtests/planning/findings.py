@@ -33,6 +33,8 @@ class Proposal(Struct, frozen=True, kw_only=True):
     destination: str
     follow: str
     """A neighbouring test or fixture, with its place. Empty in a new file."""
+    framework: str = ""
+    """That of the destination, where its runner serves several."""
     by_model: bool = False
 
 

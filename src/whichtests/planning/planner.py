@@ -49,7 +49,7 @@ def within(wanted: Sequence[Finding], ceiling: int) -> list[Finding]:
     return [one for one in wanted if one.is_security or id(one) in kept]
 
 
-def proposal(number: int, finding: Finding, destination: str, follow: str) -> Proposal:
+def proposal(number: int, finding: Finding, destination: str, follow: str, framework: str) -> Proposal:
     return Proposal(
         id=f"TP-{number:03}",
         priority=finding.priority,
@@ -66,6 +66,7 @@ def proposal(number: int, finding: Finding, destination: str, follow: str) -> Pr
         rationale=finding.rationale,
         destination=destination,
         follow=follow,
+        framework=framework,
         by_model=finding.by_model,
     )
 

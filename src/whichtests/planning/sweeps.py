@@ -71,7 +71,7 @@ def _untested_side(finding: Finding, evidence: Evidence) -> Finding:
 
 def _rank(finding: Finding) -> tuple[int, ...]:
     urgency, kind = _PRIORITIES.index(finding.priority), finding.kind
-    return urgency, not finding.is_security, finding.by_model, kind == "contract", kind != "component"
+    return urgency, not finding.is_security, finding.by_model, kind == "contract", kind not in ("component", "route")
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:
@@ -79,7 +79,8 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
     kept, seen = [], set[object]()
     for one in findings:
         subject = one.function or (one.path, one.symbol), one.need, bool(one.needs_change)
-        keys = {(subject, "input", one.input), *([(subject, one.merges)] if one.merges else ())}
+        keys: set[object] = {(subject, "input", one.input), *([(subject, one.merges)] if one.merges else ())}
+        keys |= {(one.path, one.function.name, one.need, one.input, one.expected)} if one.function else set()
         # Two analysts' tests of one guard are one test.
         keys |= {(subject, one.branch)} if one.branch and one.kind != "boundary" else set()
         is_a_guard_again = one.kind == "negative" and (subject, "guard", one.line) in seen

@@ -195,9 +195,10 @@ class Calling(Typing):
                 cells[parameter.name], value = value, value.value
             if parameter.passing != "rest":
                 values[parameter.name] = self.converted(node, (value, origins), parameter.type)
-            elif len(value) == 1 and not self.origin_of(parameter) and not self.fits(value[0], parameter.type):
+            elif len(value) == 1 and not self.origin_of(parameter) and isinstance(value[0], list | Unknown | None):
                 # One argument may be the whole collection.
-                values[parameter.name] = (value[0] if type(value[0]) is list else UNKNOWN), origins
+                is_whole = isinstance(value[0], list) and parameter.type.kind not in ("any", "other", "list")
+                values[parameter.name] = (value[0] if is_whole else UNKNOWN), origins
         return cells
 
     def may_enter(self, function: Function) -> bool:
@@ -233,6 +234,8 @@ class Calling(Typing):
         except LocatedError as thrown:
             if function.is_async and not function.is_generator:
                 return Settled(thrown=thrown), origins
+            if function.is_generator and function.converts and function is not self.subject:
+                return self.doubt(thrown.mishap.site.node, origins, f"may not read all that {function.name} yields")
             raise
         if function.is_generator:
             items = self.frame.yielded

@@ -119,7 +119,8 @@ def other_states(samples: Samples, function: Function, arguments: Arguments, pla
         yield samples.instance(receiver.of, 0, by_fixture=False)
     classes = [one for one in samples.names.bases(receiver.of) if isinstance(one, Class)]
     methods = {name: method for one in reversed(classes) for name, method in one.methods.items()}
-    for method in methods.values() if len(receiver.steps) < _MAX_STEPS else ():
+    overloads = [one for method in methods.values() for one in method.overloads or [method]]
+    for method in overloads if len(receiver.steps) < _MAX_STEPS else ():
         is_plain = method.binding == "instance" and method.is_public and not method.is_generator
         if is_plain and not method.name.endswith("__") and _writes(method, field.field):
             own = {name: value for name, value in arguments.items() if name != RECEIVER}

@@ -30,7 +30,7 @@ class Type(NamedTuple):
     values: tuple[object, ...] = ()
     """Of `literal`. Of `none`, the null value that it stands for."""
     fields: tuple["Field", ...] = ()
-    """Of `record`, which is a literal mapping with fixed keys."""
+    """Of `record`, which is a literal mapping with fixed keys. Of `function`, what it takes, if that is told."""
     name: str = ""
     """Of `named`, dotted as `path` spells it. Otherwise the source's text, for messages."""
     path: str = ""

@@ -28,9 +28,8 @@ from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import Binding, Class, Function, Parameter, Type, Variable
 
 _METHODS = ("method_declaration", "operator_declaration", "conversion_operator_declaration", "destructor_declaration")
-_CHANGE = (
-    r"\s*(?:\[[^\]\n]*\]\s*[-+*/|&?]*=(?!=)|\.(?:Add|Try|Remove|Clear|Insert|Push|Pop|Enqueue|Dequeue|Sort|GetOrAdd))"
-)
+_CHANGE = r"\s*(?:\[[^\]\n]*\]\s*(?:[-+*/|&?]*=(?!=)|\+\+|--)"
+_CHANGE += r"|\.(?:Add|Try|Remove|Clear|Insert|Push|Pop|Enqueue|Dequeue|Sort|GetOrAdd))"
 
 
 class Described:
@@ -41,6 +40,8 @@ class Described:
         self.functions: list[Function] = []
         self.nodes: dict[Function, Node] = {}
         self._overloads: dict[str, list[Function]] = defaultdict(list)
+        written = (one for one in outline.entries if one.type == "constructor_declaration")
+        self._static_constructors = [one for one in written if "static" in modifiers(one)]
         self._static = Code(file, outline, is_static=True)
         self.type = Class(
             name=outline.name,
@@ -66,7 +67,7 @@ class Described:
         for name, member in self.outline.members.items():
             if member.value:
                 value = self._static.expression(member.value)
-            self._variable(name, member.node, value)
+            self._static.inlined[name] = self._variable(name, member.node, value).value
             is_counted = isinstance(value, code.Constant) and isinstance(value.value, int)
             value = code.Constant(value.value + 1) if is_counted else code.Unread()  # type: ignore[attr-defined]
 
@@ -134,6 +135,10 @@ class Described:
         is_empty = isinstance(value, code.Collection) and not value.items
         is_table = not isinstance(value, code.Constant) and "const" not in modifiers(member.node)
         is_filled = is_table and re.search(rf"\b{re.escape(name)}{_CHANGE}", source(self.outline.node))
+        is_filled = is_filled or (
+            "const" not in modifiers(member.node)
+            and any(re.search(rf"\b{re.escape(name)}\b", source(one)) for one in self._static_constructors)
+        )
         variable.type, variable.is_changed = type_, _can_be_set(member.node) or is_empty or bool(is_filled)
 
     def _code(self, entry: Node) -> tuple[Code, tuple[Parameter, ...]]:
@@ -162,11 +167,11 @@ class Described:
             method.decorators = routes.guards((*inherited, *method.decorators))
         if pattern := next((one for one in method.decorators if one.text.startswith("GeneratedRegex")), None):
             self._generate_regex(method, pattern)
-        if child(entry, "explicit_interface_specifier") or entry.type != "method_declaration":
+        if child(entry, "explicit_interface_specifier") or entry.type == "destructor_declaration":
             method.is_reachable = False
         if child(entry, "explicit_interface_specifier"):
-            method.overloads, method.is_public, method.overrides = [method], self.type.is_public, True
-        elif body_of(entry) or "partial" not in modifiers(entry) or not self._has_body(name):
+            method.is_public, method.overrides = self.type.is_public, True
+        if body_of(entry) or "partial" not in modifiers(entry) or not self._has_body(name):
             method.overloads = self._overloads[name]
             self._overloads[name].append(method)
             self.type.methods.setdefault(name, method)
@@ -196,7 +201,8 @@ class Described:
             self._own(accessor, entry, "static" if lower.is_static else "getter" if gets else "setter")
             accessor.overloads = [accessor]
             if (
-                keys
+                receiver
+                or (keys and not gets)
                 or lower.is_static
                 or child(entry, "explicit_interface_specifier")
                 or (modifiers(node) & {"private", "protected", "internal"} and node != entry)

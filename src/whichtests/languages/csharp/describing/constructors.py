@@ -54,10 +54,22 @@ class Constructors:
             yield entry, self._written(entry)
         if self._overloads:
             described.constructor = min(self._overloads, key=_awkwardness)
+            if described.is_value and all(one.parameters for one in self._overloads):
+                # A struct can always be made without running any of its code.
+                self._made(outline.node, (), lambda: (code.Unread(line=described.line, text="new()"),))
+            self._add_default()
         elif outline.node.type != "interface_declaration" and "static" not in outline.modifiers:
             bare = self._made(outline.node, (), lambda: self._base_call(self._code, None, described.line))
             bare.is_implied = True
             described.constructor = self._by_properties() or bare
+
+    def _add_default(self) -> None:
+        """A struct can always be made without arguments. That skips any initial values, and so is not followed."""
+        has_values = any(one.value for one in self._stored.values())
+        if self._type.is_value and not has_values and all(one.parameters for one in self._overloads):
+            line, types = self._type.line, {name: self._code.types.of(one.type) for name, one in self._stored.items()}
+            zeros = (_assignment(name, self._code.default(type_, line), line) for name, type_ in types.items())
+            self._made(self._outline.node, (), lambda: tuple(zeros)).is_implied = True
 
     def _made(
         self, node: Node, parameters: tuple[Parameter, ...], read: Callable[[], Block], *, is_overload: bool = True

@@ -54,7 +54,10 @@ class Creation(Patterns):
             result = result.arguments[0] if result.arguments else UNSTATED
         elif isinstance(callee, code.Member) and callee.name in _MADE_BY and result is UNSTATED:
             result = Type("other", name=_MADE_BY[callee.name])
-        return self.typed(code.Call(callee, self.arguments(listed), **at(node)), result)
+        arguments, taken = self.arguments(listed), without_null(self.type_of(callee)).fields
+        if len(taken) == len(arguments) and code.dotted(callee) in self.locals:
+            arguments = tuple(self.converted(one, field.type) for one, field in zip(arguments, taken, strict=True))
+        return self.typed(code.Call(callee, arguments, **at(node)), result)
 
     def _await_expression(self, node: Node, wanted: Type) -> code.Node:
         value = self.expression(operands(node)[-1])

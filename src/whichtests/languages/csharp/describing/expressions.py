@@ -7,7 +7,7 @@ from tree_sitter import Node
 from whichtests.languages.csharp.describing import literals
 from whichtests.languages.csharp.describing.creation import Creation
 from whichtests.languages.csharp.describing.names import THIS
-from whichtests.languages.csharp.describing.patterns import after, always_holds, is_null
+from whichtests.languages.csharp.describing.patterns import is_null
 from whichtests.languages.csharp.describing.reading import (
     at,
     child,
@@ -36,7 +36,8 @@ _UNARY = {"-": "neg", "+": "pos", "~": "~", "^": "from end"}
 
 
 class Expressions(Creation):
-    is_checked = False
+    checking = ""
+    """`checked` or `unchecked`, where the source says so."""
     _conditional: code.Node | None = None
     """What the `?.` at hand goes on from."""
 
@@ -112,9 +113,9 @@ class Expressions(Creation):
         return self.expression(operands(node)[0], wanted)
 
     def _checked_expression(self, node: Node, wanted: Type) -> code.Node:
-        outer, self.is_checked = self.is_checked, has_token(node, "checked")
+        outer, self.checking = self.checking, node.children[0].type
         value = self.expression(operands(node)[0], wanted)
-        self.is_checked = outer
+        self.checking = outer
         return value
 
     def _cast_expression(self, node: Node, wanted: Type) -> code.Node:
@@ -131,7 +132,7 @@ class Expressions(Creation):
         return self.typed(code.Operation(self._checked("cast"), (value, kind), **at(node)), type_)
 
     def _checked(self, operator: str) -> str:
-        return f"checked {operator}" if self.is_checked and operator in ("+", "-", "*", "neg", "cast") else operator
+        return f"{self.checking} {operator}".lstrip() if operator in ("+", "-", "*", "neg", "cast") else operator
 
     def _member_access_expression(self, node: Node, wanted: Type) -> code.Node:
         left, word = part(node, "expression"), last_word(source(part(node, "name"))).removeprefix("@")
@@ -197,7 +198,8 @@ class Expressions(Creation):
             steps, kept = self.kept(left)
             check = code.If(is_null(kept, kept.line), (self.throw(second),), line=kept.line)
             return self.typed(code.After((*steps, check), kept, **at(node)), without_null(self.type_of(left)))
-        right = self.expression(second, wanted if operator == "??" and wanted is not UNSTATED else self.type_of(left))
+        beside = self.type_of(left) if operator == "??" or second.type == "default_expression" else UNSTATED
+        right = self.expression(second, wanted if operator == "??" and wanted is not UNSTATED else beside)
         if operator == "??":
             type_ = without_null(self.type_of(left))
             widest = self.widest(left, right)
@@ -207,6 +209,13 @@ class Expressions(Creation):
             )
         if operator in ("&&", "||"):
             return code.Logical("and" if operator == "&&" else "or", left, right, **at(node))
+        if (
+            operator in ("==", "!=")
+            and "object" in {without_null(self.type_of(one)).name for one in (left, right)}
+            and "null" not in (left.text, right.text)
+        ):
+            # It compares references, which values here do not have.
+            return code.Unread((left, right), **at(node))
         if operator in (*code.ORDERINGS, "==", "!="):
             return code.Compare(operator, left, right, **at(node))
         return self._arithmetic(operator, left, right, node)
@@ -248,7 +257,7 @@ class Expressions(Creation):
 
     def _updated(self, target: code.Node, operator: str, value: code.Node, node: Node) -> code.Node:
         type_ = self.type_of(target)
-        if any(isinstance(one, code.Assign) for one in code.walk((target,))):
+        if any(isinstance(one, code.Assign | code.Call) for one in code.walk((target,))):
             return code.Unread((code.Assign(target, value),), **at(node))
         result = self._arithmetic(operator, target, value, node)
         result.text = f"{target.text} {operator} {value.text}"
@@ -261,7 +270,10 @@ class Expressions(Creation):
         if left.type in ("tuple_expression", "declaration_expression") or (
             source(left) == "_" and "_" not in self.locals
         ):
-            value = self.expression(right)
+            stated = (self.locals.get(source(one), UNSTATED) for one in children(left))
+            value = self.expression(
+                right, Type("tuple", tuple(stated)) if left.type == "tuple_expression" else UNSTATED
+            )
             declares = left.type != "tuple_expression" or any(
                 child(one, "declaration_expression") for one in children(left)
             )
@@ -272,7 +284,9 @@ class Expressions(Creation):
             return code.Unread((target, self.expression(right)), **at(node))
         if operator not in ("=", "??="):
             return self._updated(target, operator[:-1], self.expression(right), node)
-        assignment = self.typed(code.Assign(target, self.value(right, type_), **at(node)), type_)
+        value = self.value(right, type_)
+        value = self.like(value, target) if isinstance(target, code.Name) else value
+        assignment = self.typed(code.Assign(target, value, **at(node)), type_)
         return assignment if operator == "=" else code.Logical("??", target, assignment, **at(node))
 
     def target(self, node: Node, type_: Type = UNSTATED, *, declares: bool = False) -> code.Node:
@@ -294,57 +308,3 @@ class Expressions(Creation):
             # What an initialiser adds does not change which error it is.
             error = made.value
         return code.Raise(error, line=line_of(node))
-
-    def _throw_expression(self, node: Node, wanted: Type) -> code.Node:
-        return code.After((self.throw(node),), code.Constant(None), **at(node))
-
-    def _conditional_expression(self, node: Node, wanted: Type) -> code.Node:
-        test, ways = self.expression(part(node, "condition")), (part(node, "consequence"), part(node, "alternative"))
-        throws = [(self.throw(one),) if one.type == "throw_expression" else () for one in ways]
-        if any(throws):
-            value = self.expression(ways[bool(throws[0])], wanted)
-            check = code.If(test, throws[0], throws[1], line=test.line)
-            return self.typed(code.After((check,), value, **at(node)), self.type_of(value))
-        values = [self.expression(one, wanted) for one in ways]
-        type_ = self.widest(*values)
-        then, otherwise = (self.converted(one, type_) for one in values)
-        return self.typed(code.Choice(test, then, otherwise, **at(node)), type_)
-
-    def _switch_expression(self, node: Node, wanted: Type) -> code.Node:
-        steps, subject = self.subject(operands(node)[0])
-        arms = [
-            (*self.case(subject, arm), self.expression(operands(arm)[-1], wanted))
-            for arm in children(node, "switch_expression_arm")
-        ]
-        type_ = self.widest(*(value for *_, value in arms if not isinstance(value, code.After)))
-        found: code.Node = code.Unread(line=line_of(node), text=f"{subject.text} switch")
-        for test, start, value in reversed(arms):
-            then = after(start, self.converted(value, type_))
-            found = then if always_holds(test) else code.Choice(test, then, found, **at(node))
-        return self.typed(after(steps, found), type_)
-
-    def _lambda_expression(self, node: Node, wanted: Type) -> code.Node:
-        return code.Lambda(self.closure(node, without_null(wanted)), **at(node))
-
-    _anonymous_method_expression = _lambda_expression
-
-    def _query_expression(self, node: Node, wanted: Type) -> code.Node:
-        """One source with filters and a projection is a loop. The rest has no form."""
-        first, *middle, last = clauses = children(node)
-        items = self.expression(operands(first)[-1])
-        self.locals = self.locals.new_child()
-        for name in (
-            one.child_by_field_name("name") or child(one, "identifier")
-            for one in children(node, "from_clause", "let_clause", "join_clause")
-        ):
-            self.locals[source(name)] = UNSTATED
-        if last.type == "select_clause" and all(one.type == "where_clause" for one in middle):
-            body: code.Node = code.Yield(self.expression(operands(last)[0]), line=line_of(last))
-            for one in reversed(middle):
-                body = code.If(self.expression(operands(one)[0]), (body,), line=line_of(one))
-            loop = code.ForEach(self.name(part(first, "name")), items, (body,), line=line_of(node))
-            found: code.Node = code.Comprehension("list", (loop,), **at(node))
-        else:
-            found = code.Unread(tuple(map(self.expression, clauses)), **at(node))
-        self.locals = self.locals.parents
-        return found

@@ -93,7 +93,10 @@ class Code(Statements):
         result = self.types.of(node.child_by_field_name("type"))
         if wanted.kind == "function" and result is UNSTATED:
             result = wanted.arguments[0] if wanted.arguments else plain("void")
-        function = self.function(node, name_of(node), self.parameters(node.child_by_field_name("parameters")), result)
+        listed = self.parameters(node.child_by_field_name("parameters"))
+        if len(wanted.fields) == len(listed):
+            listed = tuple(one._replace(type=taken.type) for one, taken in zip(listed, wanted.fields, strict=True))
+        function = self.function(node, name_of(node), listed, result)
         function.is_public = function.is_reachable = False
         # It is read now, while the locals are those that it can see.
         function.body = function.read_body()

@@ -31,6 +31,8 @@ def checks_of(call: code.Node) -> code.Block:
         return (check(value, owner),)
     if owner in ("ArgumentException", "ArgumentNullException") and what.startswith("Null"):
         first = check(is_null(value, line), "ArgumentNullException", value.text if len(call.arguments) == 1 else "")
+        if what != "Null" and not code.dotted(value):
+            return ()
         asked = code.Member(
             code.Name("string", line=line, text="string"), f"Is{what}", line=line, text=f"string.Is{what}"
         )

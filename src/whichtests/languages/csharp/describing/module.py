@@ -6,11 +6,12 @@ default of a type that may be a struct, and for the message of a `ThrowIf` guard
 | Source | Form |
 |---|---|
 | `+ - * / % & ^ << >> >>> ~`, and the bar | `Operation` with that operator. `-x` is `neg`, and `+x` is `pos` |
-| The same in `checked` | `checked +`, `checked -`, `checked *`, `checked neg`, `checked cast` |
+| The same in `checked` | `checked +`, `checked -`, `checked *`, `checked neg`, `checked cast`. Likewise `unchecked` |
 | `== != < <= > >=`; `x is null` | `Compare`; `is` and `is not`. A class on the right of `==` is a type pattern |
 | `(long)x`, `5L`, `1f`, `'a'` | `cast` of the value and `"long"`, `"float"`, `"char"` (from its code), `"string"`... |
 | `(Colour)x` | `cast` of the value and a `Class` or an `Outside` |
 | A number that a stated type takes | `convert` of the value, which may be null, and the type's keyword |
+| A number beside one of unstated type | `like` of both: the first, as wide as the second |
 | `x is T`, `x as T`, patterns | `is type` of the value and a `Class` or an `Outside`. Interfaces are in no lineage |
 | `x.Value` of a stated `int?` | `value`. `HasValue` is `is not`. Where the type is not stated they stay members |
 | `$"a{x}{y:N2}"` | `format` of all parts; `formatted` of a value and its format |

@@ -15,6 +15,7 @@ from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Function, Type
 
 THIS = "this"
+_CONVERTIBLE = ("int", "float", "decimal", "text", "bool")
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Naming(ABC):
         self.variables = [*variables, *(owner.variables if owner else ())]
         self.types = Types(file.path, self.variables, self.qualified)
         self.locals: ChainMap[str, Type] = ChainMap()
+        self.inlined: dict[str, code.Node] = {}
+        """Within an enumeration its members are plain numbers."""
         self._stated: dict[code.Node, Type] = {}
         self._serials = count()
 
@@ -72,6 +75,8 @@ class Naming(ABC):
         word, place = last_word(source(node)).removeprefix("@"), at(node)
         if word in self.locals:
             return self.typed(code.Name(word, **place), self.locals[word])
+        if word in self.inlined:
+            return self.inlined[word]
         for holder in self.owner.chain() if self.owner else ():
             if member := holder.members.get(word):
                 # In `Colour Colour`, the name before a dot may be either.
@@ -128,6 +133,9 @@ class Naming(ABC):
     def converted(self, value: code.Node, wanted: Type) -> code.Node:
         """A number, as the type that takes it."""
         name = without_null(wanted).name
+        if without_null(wanted).kind == "named" and self.type_of(value).kind in _CONVERTIBLE:
+            # That takes a conversion of the type's own.
+            return self.typed(code.Unread((value,), line=value.line, text=value.text), wanted)
         is_null = isinstance(value, code.Unset) or (isinstance(value, code.Constant) and value.value is None)
         if name not in NUMBERS or is_null or without_null(self.type_of(value)).name == name:
             return value
@@ -137,6 +145,16 @@ class Naming(ABC):
         if name == "double" and isinstance(value, code.Constant) and isinstance(value.value, int):
             return self.typed(code.Constant(float(value.value), line=value.line, text=value.text), wanted)
         return self.operation("convert", value, name, wanted)
+
+    def like(self, value: code.Node, other: code.Node) -> code.Node:
+        """A number, as wide as another whose type is not stated."""
+        if self.type_of(value).name not in NUMBERS[:-2] or self.type_of(other) is not UNSTATED:
+            return value
+        if isinstance(other, code.Constant) or not code.dotted(other):
+            return (
+                value if isinstance(other, code.Constant) else code.Unread((value,), line=value.line, text=value.text)
+            )
+        return code.Operation("like", (value, other), line=value.line, text=value.text)
 
     def operation(self, operator: str, value: code.Node, type_name: str, result: Type) -> code.Node:
         operands = value, code.Constant(type_name, line=value.line, text=type_name)
@@ -154,6 +172,6 @@ class Naming(ABC):
     def widest(self, *values: code.Node) -> Type:
         """Of numbers, if the type of each is known."""
         found = [without_null(self.type_of(one)).name for one in values]
-        if not set(found) <= set(NUMBERS) or ("uint" in found and len(set(found)) > 1):
+        if not found or not set(found) <= set(NUMBERS) or ("uint" in found and len(set(found)) > 1):
             return UNSTATED
         return plain(max(*found, "int", key=NUMBERS.index))

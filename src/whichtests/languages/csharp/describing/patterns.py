@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.names import Naming
 from whichtests.languages.csharp.describing.reading import child, children, line_of, one_line, part, source, within
-from whichtests.languages.csharp.describing.types import without_null
+from whichtests.languages.csharp.describing.types import NUMBERS, without_null
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Type
 
@@ -75,7 +75,11 @@ class Patterns(Naming):
                 return code.Constant(True, line=line, text="true")
         if node.type in _TYPES or (node.type == "identifier" and not self._is_constant(source(node))):
             return self._is_of(subject, node)
-        return code.Compare("==", subject, self.expression(node), line=line, text=text)
+        constant = self.expression(node)
+        if without_null(self.type_of(subject)).kind == "any" and self.type_of(constant).name in NUMBERS:
+            # An object must also be of the number's own type.
+            return code.Unread((subject,), line=line, text=text)
+        return code.Compare("==", subject, constant, line=line, text=text)
 
     def _negated(self, subject: code.Node, node: Node, bindings: list[code.Node], text: str) -> code.Node:
         if node.type in ("and_pattern", "or_pattern"):

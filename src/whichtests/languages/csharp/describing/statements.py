@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from whichtests.languages.csharp.describing.expressions import Expressions
+from whichtests.languages.csharp.describing.choices import Choices
 from whichtests.languages.csharp.describing.guards import checks_of
 from whichtests.languages.csharp.describing.patterns import always_holds, joined
 from whichtests.languages.csharp.describing.reading import (
@@ -30,7 +30,7 @@ def _is_statement(node: Node) -> bool:
     return node.type == "block" or node.type.endswith("_statement")
 
 
-class Statements(Expressions):
+class Statements(Choices):
     result = UNSTATED
     """What the function at hand returns."""
 
@@ -79,9 +79,9 @@ class Statements(Expressions):
             return self.block(children(node))
 
     def _checked_statement(self, node: Node) -> Block:
-        outer, self.is_checked = self.is_checked, has_token(node, "checked")
+        outer, self.checking = self.checking, node.children[0].type
         block = self.statement(children(node)[0])
-        self.is_checked = outer
+        self.checking = outer
         return block
 
     def _labeled_statement(self, node: Node) -> Block:
@@ -180,6 +180,9 @@ class Statements(Expressions):
             widened = self.converted(item, type_)
             start = () if widened is item else (code.Assign(item, widened, line=item.line),)
             body = (*start, *self.statement(part(node, "body")))
+        if isinstance(target, code.Name) and any(isinstance(one, code.Lambda) for one in code.walk(body)):
+            # Each round has its own variable, which a function may keep.
+            body = (code.Scope((code.Assign(item, item, True, line=item.line), *body), line=item.line),)
         return (code.ForEach(target, items, body, line=line_of(node)),)
 
     def _try_statement(self, node: Node) -> Block:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.reading import children, last_word, one_line, part
 from whichtests.languages.vocabulary import names
-from whichtests.model.behaviours.definitions import UNSTATED, Kind, Type
+from whichtests.model.behaviours.definitions import UNSTATED, Field, Kind, Type
 
 KEYWORDS = {"String": "string", "Boolean": "bool", "Object": "object", "Char": "char", "Decimal": "decimal"}
 KEYWORDS |= {"Double": "double", "Single": "float", "Byte": "byte", "SByte": "sbyte", "Int16": "short", "Int32": "int"}
@@ -107,7 +107,10 @@ class Types:
             return _nullable(given[0])
         if not own and given and word in _GENERIC:
             results = {"Func": given[-1:], "Action": (plain("void"),), "Predicate": (plain("bool"),)}
-            return Type(_GENERIC[word], results.get(word, given), name=spelled)
+            taken = (
+                tuple(Field("", one) for one in (given[:-1] if word == "Func" else given)) if word in results else ()
+            )
+            return Type(_GENERIC[word], results.get(word, given), fields=taken, name=spelled)
         spelled = own + spelled[len(word) :] if own else spelled
         return Type("other" if is_interface(word) else "named", given, name=spelled, path=self._path)
 

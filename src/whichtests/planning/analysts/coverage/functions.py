@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from whichtests.cases.finder import Case
 from whichtests.cases.outside import Sketch
 from whichtests.model.behaviours import code
+from whichtests.model.behaviours.definitions import Class
 from whichtests.model.behaviours.scenarios import Heading
 from whichtests.planning.analysts.coverage import phrases
 from whichtests.planning.analysts.coverage.decisions import Decisions
@@ -17,6 +18,7 @@ from whichtests.planning.analysts.coverage.markup import on_screen, shown_by
 from whichtests.planning.analysts.coverage.oddities import oddities
 from whichtests.planning.analysts.coverage.phrases import quote
 from whichtests.planning.analysts.coverage.study import Study
+from whichtests.planning.analysts.coverage.tables import with_tables
 from whichtests.planning.analysts.coverage.telling import Reading
 from whichtests.planning.subject import Finding
 
@@ -48,13 +50,20 @@ def findings_for(study: Study) -> Iterator[Finding]:
         if is_needed or reading.kind == "negative" or (reading.kind == "removal" and "raises" in reading.expected):
             found += _finding(study, edit, reading)
     calls = {one.call for one in sides}
-    yield from (one for one in found if one.kind == "boundary" or one.input not in calls)
+    yield from with_tables([one for one in found if one.kind == "boundary" or one.input not in calls])
     yield from (*_defaults(study), *outside, *cleanups(study))
     # A getter or a representation is only worth a test where the change is about nothing else.
     is_slight = study.touched.traits.is_trivial and (study.subject.is_whole or len(study.subject.functions) > _ENOUGH)
-    if study.old is None and not study.edits.has_moved_code and not is_slight:
+    if study.old is None and not study.edits.has_moved_code and (not is_slight or _was_stored(study)):
         yield from _ordinary(study, is_alone=not found)
     yield from oddities(study)
+
+
+def _was_stored(study: Study) -> bool:
+    """A getter that takes the place of a field has users already."""
+    owner, module = study.function.owner, study.touched.file.old_module
+    old = module.definitions.get(owner.name) if owner and module else None
+    return isinstance(old, Class) and study.function.name.rpartition(".")[2] in old.field_types
 
 
 def _finding(study: Study, edit: Edit, reading: Reading) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ from whichtests.planning.subject import Finding, Subject, Touched
 from whichtests.strategy.wording import wording_of
 
 _GUARDED = ("authentication", "authorisation", "session", "cryptography")
+_JOINING = (code.Return, code.Collection, code.Operation)
 _OF_LOGIC = ("boundary", "negative", "failure", "time-out", "branch")
 
 
@@ -74,11 +75,18 @@ class Study:
             priority=self._priority(kind), level=level, kind=kind, path=self.function.path, line=line, **fields
         )
 
+    @property
+    def _is_fixed_text(self) -> bool:
+        """A getter of literal text, whose test could only repeat it."""
+        nodes = [one for one in code.walk(self.function.body) if not isinstance(one, _JOINING)]
+        is_text = all(isinstance(one, code.Constant) and isinstance(one.value, str) for one in nodes)
+        return self.function.binding == "getter" and is_text
+
     def _priority(self, kind: str) -> Priority:
         traits = self.touched.traits
         guards = any(one.kind in _GUARDED for one in traits.security) and security_of(self.function.name)
         if guards and kind in ("negative", "boundary"):
             return "CRIT"
-        if traits.is_cosmetic:
+        if traits.is_cosmetic or self._is_fixed_text:
             return "MED" if kind in _OF_LOGIC else "LOW"
         return "HIGH" if kind in _OF_LOGIC or (self.old and kind != "edge") else "MED"

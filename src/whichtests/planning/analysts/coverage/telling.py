@@ -38,6 +38,7 @@ class Teller:
     def __init__(self, function: Function, module: Module | None, start: str) -> None:
         """`start` is how a test sets the function off: `a call`, `GET /orders`."""
         self._start, self._body = start, function.body
+        self._has_only_flags = function.converts
         self._statements = [node for node, _ in statements_of(function.body)]
         assigned = [one for one in code.walk(function.body) if isinstance(one, code.Assign)]
         times = Counter(one.target.text for one in assigned)
@@ -71,6 +72,7 @@ class Teller:
         is_a_value = isinstance(meant, code.Name | code.Member | code.Index | code.Chain) or (
             meant is not test and not isinstance(meant, code.Compare | code.Logical | code.Not)
         )
+        is_a_value &= not self._has_only_flags
         words = ("set", "unset or empty") if is_a_value else ("true", "false")
         words = ("true", "false") if isinstance(meant, code.Member) and _IS_A_FLAG.match(meant.name) else words
         words = ("truthy", "falsy") if is_a_value and isinstance(meant, code.Call) else words

@@ -85,7 +85,8 @@ def test_edge_cases_are_those_that_compile(shop: Repo) -> None:
 def test_a_new_test_goes_to_a_project_that_sees_the_code_and_follows_its_manner(repo: Repo) -> None:
     body = 'net > 9 ? System.IO.File.ReadAllText("r").Length : 0'
     rate = f"namespace Tax.Rates;\npublic class Rate {{ public int Of(int net) => {body}; }}"
-    repo.write(
+    repo.commit(
+        "Start",
         {
             "src/Tax/Tax.csproj": project(),
             "src/Tax/Rates/Rate.cs": rate,
@@ -101,13 +102,17 @@ def test_a_new_test_goes_to_a_project_that_sees_the_code_and_follows_its_manner(
                 "namespace Acme.Checks.Sums\n{\n\tusing NUnit.Framework;\n\n"
                 "\tpublic class SumSpec { [Test] public void Adds() { } }\n}\n"
             ),
-        }
+        },
     )
     written = whichtests(repo, "generate", "src/Tax/Rates/Rate.cs", "--code")
     assert "for tests/Checks/Rates/RateSpec.cs" in written.err
     assert written.out.startswith("namespace Acme.Checks.Rates\n{\n\tusing NUnit.Framework;\n\tusing Tax.Rates;\n")
     tools = whichtests(repo, "design", "src/Tax", "--json").json["tools"]
     assert [one["name"] for one in tools] == ["nunit", "NSubstitute"]
+    proposals = whichtests(repo, "plan", "src/Tax/Rates/Rate.cs", "--json").json["proposals"]
+    assert {(one["destination"], one["framework"]) for one in proposals} == {
+        ("tests/Checks/Rates/RateSpec.cs", "nunit")
+    }
     assert "tests/Lone.Tests/RateTests.cs" in whichtests(repo, "generate", "src/Lone/Rate.cs").out
 
     for command in ("generate src/Rules/Rules.fs", "edge-cases src/Rules/Rules.fs::twice", "design src/Tax/Page.razor"):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
 from whichtests.advice.placement import direct_users, place
+from whichtests.advice.projects import is_in_a_project
 from whichtests.advice.workshop import Workshop
 from whichtests.cases.traits.words import words_of
 from whichtests.graph.usage import Usage
@@ -61,13 +62,22 @@ class Destinations:
         function = finding.function
         path, symbol = (function.path, function.name) if function else (finding.path, finding.symbol)
         ranked = self.ranked(path, symbol, finding.path)
+        is_request = bool(function and function.route)
+        if ranked and not is_request and is_in_a_project(self._workshop.world, path):
+            # Tests of any project above it may reach it, without being about it.
+            about = {*place(self._workshop, path, [symbol]).own, *self._changed_tests}
+            ranked = [one for one in ranked if one in about]
         if ranked:
             return ranked[0], self._to_follow(ranked[0], finding, symbol)
         placement = place(self._workshop, path, [symbol])
         # A test that sends requests is no model for a unit test, nor the other way round.
-        is_request = bool(function and function.route)
         model = min(placement.models, key=lambda one: bool(self._requested(one)) != is_request, default="")
         return placement.destination, model and self._to_follow(model, finding, symbol)
+
+    def framework_of(self, test: str) -> str:
+        suites = (one for one in self._workshop.world.layout.suites if one.build and paths.is_under(test, one.root))
+        nearest = max(suites, key=lambda one: len(one.root), default=None)
+        return nearest.framework if nearest and is_code(test) else ""
 
     def in_a_browser(self, finding: Finding) -> str:
         """The test to follow for an end-to-end item: in its destination, or else beside it."""

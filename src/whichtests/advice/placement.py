@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from whichtests.advice.projects import new_test_in, project_name, suites_that_see, suites_to_be
+from whichtests.advice.projects import is_in_a_project, new_test_in, project_name, suites_that_see, suites_to_be
 from whichtests.advice.workshop import Workshop
 from whichtests.languages.table import has_behaviours, language_of, usual_test_path
 from whichtests.model import nodes, paths
@@ -31,7 +31,7 @@ class Placement(NamedTuple):
 def place(workshop: Workshop, path: str, symbols: Iterable[str], wanted: str | None = None) -> Placement:
     """`wanted` is a destination that the user has chosen, and so decides the project."""
     suites, users = _unit_suites(workshop), direct_users(workshop, path, symbols)
-    if workshop.world.layout.builds and workshop.world.catalog.builds_of(path):
+    if is_in_a_project(workshop.world, path):
         suites += suites_to_be(workshop.world)
         holding = [one for one in suites if wanted and one.build and paths.is_under(wanted, one.root)]
         return _place_in_a_project(workshop, path, holding or suites, users)

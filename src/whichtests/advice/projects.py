@@ -14,6 +14,10 @@ _ABOUT_TESTS = re.compile(r"[._-]?(?:unit)?[._-]?(?:tests?|specs?)$")
 _SLOW = re.compile(r"integration|functional|acceptance|e2e|benchmark|perf")
 
 
+def is_in_a_project(world: World, path: str) -> bool:
+    return bool(world.layout.builds and world.catalog.builds_of(path))
+
+
 def suites_to_be(world: World) -> list[Suite]:
     """For the test projects that have no test yet. One that others use holds their helpers."""
     builds = world.layout.builds

@@ -121,6 +121,14 @@ XUNIT = """
             Environment.SetEnvironmentVariable("A", "1");
             try { Assert.Empty(_own); } finally { Environment.SetEnvironmentVariable("A", null); }
         }
+        [Fact] public void Swaps()
+        {
+            var old = Store.Tax;
+            Store.Tax = new Tax();
+            Store.Tax.Rate = 2;
+            Assert.Empty(_own);
+            Store.Tax = old;
+        }
         [Fact] public void Pries()
         {
             var round = typeof(Cart).GetMethod("Round", BindingFlags.NonPublic); // -> private-member

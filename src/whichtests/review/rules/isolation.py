@@ -65,5 +65,6 @@ def _is_restored(test: Test, write: Write) -> bool:
     is_written_again = any(
         one is not write and (one.name == write.name or one not in test.unit.writes) for one in writes
     )
+    is_replaced = any(one.line > write.line and write.name.startswith(f"{one.name}.") for one in test.unit.writes)
     has_a_teardown = any(one.unit.teardown and head in one.unit.reads for one in test.set_up)
-    return is_written_again or has_a_teardown or test.controls("state")
+    return is_written_again or is_replaced or has_a_teardown or test.controls("state")

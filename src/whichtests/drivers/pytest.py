@@ -12,7 +12,7 @@ from whichtests.drivers.script import spread
 from whichtests.model import paths
 from whichtests.runners import shell
 
-_PLUGIN = "whichtests_pytest"
+_PLUGIN = "whichtests_pytest_entry"
 _PASSED_OR_NOTHING_COLLECTED = (0, 5)
 _USAGE_ERROR = 4
 _ID_SYNTAX = re.compile(r"\[|::")

@@ -83,8 +83,9 @@ def hook_folder(job: Job) -> Path:
 def install_hook(job: Job, start: Start, **details: object) -> dict[str, str]:
     """Returns the environment that finds it. A copy, so that its bytecode and the job's description go with the run."""
     folder = hook_folder(job)
-    shutil.copytree(_HOOKS / job.runner, folder, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(_HOOKS / "whichtests_job.py", folder)
+    # With the installed bytecode, which serves wherever the tests run in our version of Python.
+    shutil.copytree(_HOOKS / job.runner, folder)
+    shutil.copy2(_HOOKS / "whichtests_job.py", folder)
     before = start.environment.get("PYTHONPATH", os.environ.get("PYTHONPATH"))
     description = {
         "events": str(job.events),

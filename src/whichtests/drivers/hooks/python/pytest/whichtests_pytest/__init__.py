@@ -1,4 +1,4 @@
-"""The plugin's entry. PYTEST_DONT_REWRITE"""
+"""The plugin's own hooks, which register the rest."""
 
 import os
 

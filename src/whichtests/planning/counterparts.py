@@ -28,6 +28,7 @@ def counterparts(
     return found
 
 
-def _distance(one: Function, other: Function) -> tuple[bool, int]:
+def _distance(one: Function, other: Function) -> tuple[int, ...]:
     names = {each.name for each in one.parameters} ^ {each.name for each in other.parameters}
-    return one.signature != other.signature, len(names) if one.overloads else 0
+    differences = one.signature != other.signature, len(names), one.result.name != other.result.name
+    return differences if one.overloads else ()

@@ -84,6 +84,10 @@ class Statements(Choices):
         self.checking = outer
         return block
 
+    def _goto_statement(self, node: Node) -> Block:
+        """Nothing is known of how the function ends from here."""
+        return (code.Return(code.Unread(**at(node)), line=line_of(node)),)
+
     def _labeled_statement(self, node: Node) -> Block:
         return self.statement(children(node)[-1])
 

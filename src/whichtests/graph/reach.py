@@ -1,6 +1,6 @@
 """Which tests reach a change, and by which chain. Each test is one bit, so all are followed at once."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -19,8 +19,9 @@ def slice_back(seeds: Iterable[str], edges_into: EdgesInto) -> Users:
     """All that could lead to a seed."""
     users: Users = {seed: [] for seed in seeds}
     frontier = list(users)
+    patterns = _Patterns(edges_into)
     while frontier:
-        found = [edge for key in frontier if key[0] == "\x1f" for edge in _implied(key)]
+        found = [edge for key in frontier if key[0] == "\x1f" for edge in _implied(key, patterns)]
         found += edges_into(frontier)
         frontier = []
         for target, source, guard in found:
@@ -34,11 +35,23 @@ def slice_back(seeds: Iterable[str], edges_into: EdgesInto) -> Users:
     return users
 
 
-def _implied(key: str) -> Iterator[Edge]:
+class _Patterns:
+    """The patterns of member names that some code uses. Few names match any."""
+
+    def __init__(self, edges_into: EdgesInto) -> None:
+        used = {nodes.parts(source)[1] for _, source, _ in edges_into([nodes.PATTERNS])}
+        self._starts = tuple(pattern[:-1] for pattern in used if pattern.endswith("*"))
+        self._ends = tuple(pattern[1:] for pattern in used if pattern.startswith("*"))
+
+    def matching(self, name: str) -> Iterable[str]:
+        return member_patterns(name, name) if name.startswith(self._starts) or name.endswith(self._ends) else ()
+
+
+def _implied(key: str, patterns: _Patterns) -> Iterator[Edge]:
     """Edges that are not stored, since the node's name tells them."""
     _, name, kind = nodes.parts(key)
     if kind == nodes.MEMBER and "*" not in name and (name[0].isalpha() or name[0] in "_$"):
-        yield from ((key, shared(kind, pattern), "") for pattern in (ANY_MEMBER, *member_patterns(name, name)))
+        yield from ((key, shared(kind, pattern), "") for pattern in (ANY_MEMBER, *patterns.matching(name)))
     elif kind == nodes.FIXTURE and name != ANY_MEMBER:
         yield key, shared(kind, ANY_MEMBER), ""
     elif kind in _FOLDERS and name:
@@ -119,26 +132,40 @@ class Reach:
 
 def _push(users: Users, starts: dict[str, int]) -> dict[str, int]:
     # An edge needs both its source and its guard, so each of the two leads on with the other as its condition.
-    onward: dict[str, list[tuple[str, str]]] = {}
+    onward: Users = defaultdict(list)
     for target, edges in users.items():
         for source, guard in edges:
-            onward.setdefault(source, []).append((target, guard))
+            onward[source].append((target, guard))
             if guard:
-                onward.setdefault(guard, []).append((target, source))
-    masks = dict(starts)
-    # The slice was found backwards, so the reverse of its order is nearly the order of the flow.
-    queue = deque(key for key in reversed(users))
-    queued = set(queue)
-    while queue:
-        key = queue.popleft()
-        queued.discard(key)
-        mask = masks.get(key, 0)
-        for target, condition in onward.get(key, ()) if mask else ():
-            before = masks.get(target, 0)
-            after = before | (mask & masks.get(condition, 0) if condition else mask)
-            if after != before:
-                masks[target] = after
-                if target not in queued:
-                    queued.add(target)
-                    queue.append(target)
+                onward[guard].append((target, source))
+    order = _in_order_of_flow(onward, starts)
+    masks, grown = dict.fromkeys(order, 0) | starts, set(starts)
+    mask_of = masks.get
+    while grown:
+        for key in order:
+            if key in grown:
+                grown.remove(key)
+                mask = masks[key]
+                for target, condition in onward[key]:
+                    if bits := mask & mask_of(condition, 0) if condition else mask:
+                        before = masks[target]
+                        if (after := before | bits) != before:
+                            masks[target] = after
+                            grown.add(target)
     return masks
+
+
+def _in_order_of_flow(onward: Users, starts: Collection[str]) -> list[str]:
+    """All that any test may reach. Outside cycles a node follows its sources, so that few rounds are needed."""
+    finished, seen = [], set(starts)
+    for start in starts:
+        stack = [(start, iter(onward[start]))]
+        while stack:
+            for target, condition in stack[-1][1]:
+                if target not in seen and (not condition or condition in seen):
+                    seen.add(target)
+                    stack.append((target, iter(onward[target])))
+                    break
+            else:
+                finished.append(stack.pop()[0])
+    return finished[::-1]

@@ -45,6 +45,8 @@ SUITE = "suite"
 BUMP = "bump"
 PROJECT = "project"
 """A compiled project that the test's process may load."""
+LOADED = "loaded"
+"""Such a project, once any of its code is used."""
 ENTRY = "entry"
 """Such a project, started as a program."""
 SERVED = "served"
@@ -70,3 +72,7 @@ def parts(key: str) -> tuple[str, str, str]:
     path, _, rest = key.partition(_SEPARATOR)
     name, _, facet = rest.rpartition(_SEPARATOR)
     return path, name, facet
+
+
+PATTERNS = shared("patterns", "")
+"""Each pattern of member names that is in use has an edge to it."""

@@ -42,7 +42,7 @@ class SymbolReach:
     def _edges_into(self, keys: Collection[str]) -> list[Edge]:
         edges = list(self._graph.edges_into(keys))
         if self._evidence.new.layout.builds:
-            edges = [edge for edge in edges if not _is_a_stray_pattern(edge)]
+            edges = [edge for edge in edges if not edge[1].endswith(nodes.EXTENSION) or not _is_a_stray_pattern(edge)]
         for key in keys:
             if key in self._extra:
                 edges += self._extra[key]

@@ -36,7 +36,7 @@ _SHARED = {
     nodes.CODE_FOLDER: "the folder {}",
     nodes.EXTENSION: "any {} file",
     nodes.UNIMPORTED: "a computed import",
-    nodes.PROJECT: "loading {}",
+    nodes.LOADED: "loading {}",
     nodes.ENTRY: "starting {}",
     nodes.SERVED: "what {} serves",
 }

@@ -8,10 +8,10 @@ from whichtests.graph.namespaces.following import Follower
 from whichtests.graph.namespaces.type_links import TypeLinks
 from whichtests.graph.strings import named_nodes
 from whichtests.graph.world import File, World
-from whichtests.model import nodes, paths
+from whichtests.model import nodes
 from whichtests.model.chains import Chain
 from whichtests.model.facts import ON_LOAD, Kind, Symbol, Trait
-from whichtests.model.namespaces import COLLECTIONS, HOSTS, INSPECTS_TYPES, PAGE, SEARCHES, SERVES, Mark, Unit
+from whichtests.model.namespaces import COLLECTIONS, FINDS, HOSTS, INSPECTS_TYPES, PAGE, SEARCHES, SERVES, Mark, Unit
 from whichtests.model.nodes import Edge, node, shared
 
 _PROGRAM_ENDINGS = (".dll", ".exe", ".csproj", ".fsproj")
@@ -45,6 +45,7 @@ class _FileLinker:
         for name in dict.fromkeys(one.name for one in self._unit.declared):
             self._type(name)
         self._usings()
+        self._reach(self._load, [shared(nodes.LOADED, build) for build in self._builds])
         if self._path in self._world.layout.tests:
             self._as_test()
         loads = tuple(sorted(self._loads - {"", self._path}))
@@ -63,7 +64,8 @@ class _FileLinker:
                 self._loads.update(key.partition("\x1f")[0] for key in reached)
             self._reach(source, reached)
         self._reach(source, [shared(nodes.MEMBER, name) for name in symbol.members])
-        if SEARCHES in symbol.members and any(build.is_test for build in self._catalog.builds_of(self._path)):
+        searches = any(name == SEARCHES or name.startswith(FINDS) for name in symbol.members)
+        if searches and any(build.is_test for build in self._catalog.builds_of(self._path)):
             self._reach(source, [shared(nodes.MEMBER, INSPECTS_TYPES)])
         if SERVES in symbol.members:
             self._reach(source, [shared(nodes.SERVED, build) for build in self._catalog.seen_from(self._path)])
@@ -91,10 +93,8 @@ class _FileLinker:
         around = [source, node(self._path, symbol.owner or ON_LOAD)]
         for build in self._builds:
             project, entry = shared(nodes.PROJECT, build), shared(nodes.ENTRY, build)
-            if symbol.traits & Trait.AUTOMATIC or (
-                paths.basename(self._path).startswith("_") and PAGE in self._file.symbols
-            ):
-                self._reach(project, around)
+            if symbol.traits & Trait.AUTOMATIC:
+                self._reach(shared(nodes.LOADED, build), around)
             if symbol.traits & Trait.FIXTURE:
                 self._reach(shared(nodes.MEMBER, COLLECTIONS), around, project)
             if symbol.traits & Trait.ENTRY:
@@ -107,6 +107,10 @@ class _FileLinker:
     def _type(self, name: str) -> None:
         lineage = self._follower.lineages.of((self._path, name))
         part = next(one for one in lineage.own if one[:2] == (self._path, name))
+        for build in self._builds if name == PAGE else ():
+            # Layouts and imports apply to the other pages without being named.
+            pages = shared(nodes.LOADED, f"the pages of {build}")
+            self._reach(*((pages, [self._load]) if part.simple.startswith("_") else (self._load, [pages])))
         self._words.update(words.members(one.simple) for one in lineage.ancestors)
         self._loads.update(one.path for one in lineage.parts)
         is_supplied = bool(lineage.ancestors) and self._catalog.is_supplied(self._path, part.simple)

@@ -33,21 +33,19 @@ def _holds_tests(path: str, declared: Declared, catalog: Catalog) -> bool:
         return True
     if declared.marks & Mark.ABSTRACT or not (declared.bases or declared.marks & Mark.HAS_TESTS or declared.attributes):
         return False
-    if any(
+    if len(catalog.named(declared.name.rpartition(".")[2])) > 1 and any(
         one.marks & Mark.ABSTRACT and not one.marks & Mark.GENERIC for _, one in catalog.parts((path, declared.name))
     ):
         return False
+    if _has_own_tests(declared, catalog):
+        return True
     ancestors = catalog.ancestor_names(declared.bases)
     inherits = any(_has_own_tests(one, catalog) for name in ancestors for _, one in catalog.named(name))
     # A package may supply tests to inherit.
     has_outside_base = any(
         _NAMED_AS_TESTS.search(name.removesuffix("Base")) and not catalog.named(name) for name in ancestors
     )
-    return (
-        _has_own_tests(declared, catalog)
-        or inherits
-        or (has_outside_base and bool(_NAMED_AS_TESTS.search(declared.name)))
-    )
+    return inherits or (has_outside_base and bool(_NAMED_AS_TESTS.search(declared.name)))
 
 
 def _has_own_tests(declared: Declared, catalog: Catalog) -> bool:

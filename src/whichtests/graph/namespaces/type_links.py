@@ -7,6 +7,7 @@ from whichtests.model import nodes
 from whichtests.model.facts import ON_LOAD, Symbol, Trait
 from whichtests.model.namespaces import (
     COLLECTIONS,
+    FINDS,
     INSPECTS_TYPES,
     LISTS_TYPES,
     READS_PROPERTIES,
@@ -59,6 +60,9 @@ class TypeLinks:
             yield key, shared(nodes.MEMBER, name), guard
         if traits & Trait.ON_FIRST_USE:
             yield key, self._plain, ""
+        # It holds no code, and only a call through it says that some implementation runs.
+        if traits & Trait.ABSTRACT:
+            return
         if traits & (Trait.SPECIAL | Trait.CONSTRUCTOR):
             yield key, self._new, ""
         elif traits & Trait.PROPERTY and traits & Trait.PUBLIC:
@@ -108,14 +112,16 @@ class TypeLinks:
             if traits & Trait.FIXTURE:
                 yield self._all, shared(nodes.MEMBER, COLLECTIONS), project
             if traits & Trait.AUTOMATIC:
-                yield self._all, project, ""
+                yield self._all, shared(nodes.LOADED, build), ""
 
     def _found_by_reflection(self) -> Iterator[Edge]:
         part, lineage = self._part, self._lineage
         sought = {one.simple for one in lineage.ancestors} | {base.rpartition(".")[2] for base in lineage.outside}
         sought.update(label for one in lineage.parts if one.symbol for label in one.symbol.labels)
         found = node(part.path, part.name, nodes.FOUND)
-        yield from ((found, shared(nodes.MEMBER, SOUGHT + name), shared(nodes.MEMBER, SEARCHES)) for name in sought)
+        for name in sought:
+            yield found, shared(nodes.MEMBER, FINDS + name), ""
+            yield found, shared(nodes.MEMBER, SOUGHT + name), shared(nodes.MEMBER, SEARCHES)
         extends_a_library = any(not self._resolver.global_name(base).package for base in lineage.outside)
         if extends_a_library or (part.symbol and part.symbol.labels):
             yield found, shared(nodes.MEMBER, SCANS), ""

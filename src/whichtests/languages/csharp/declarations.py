@@ -8,9 +8,9 @@ from whichtests.languages.csharp.traits import member_traits, type_marks, type_t
 from whichtests.languages.dotnet import known
 from whichtests.languages.drafts import Draft, Drafts
 from whichtests.languages.parsing import code_children
-from whichtests.model.chains import ANY_MEMBER, UNKNOWN
+from whichtests.model.chains import UNKNOWN
 from whichtests.model.facts import ON_LOAD, ON_RUN, Kind, Trait
-from whichtests.model.namespaces import LISTS_TYPES, SEARCHES, Declared, Mark, Unit, Using
+from whichtests.model.namespaces import Declared, Mark, Unit, Using
 
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "struct", "interface", "record", "enum", "delegate"))
 _NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
@@ -27,17 +27,7 @@ class Declarations:
         self._declared: list[Declared] = []
         self._usings: list[Using] = []
         self._namespace(root, "")
-        self._narrow_reflection()
-
-    def _narrow_reflection(self) -> None:
-        """Code that sifts types or methods by a base or an attribute only runs those that have it."""
-        by_attribute = not known.FILTERS_BY_ATTRIBUTE.isdisjoint(self._walker.names)
-        by_base = not known.FILTERS_BY_BASE.isdisjoint(self._walker.names)
-        sifted = {LISTS_TYPES} if by_attribute or by_base else set()
-        sifted |= {ANY_MEMBER} if by_attribute else set()
-        for draft in self.drafts.values():
-            if not sifted.isdisjoint(draft.members):
-                draft.members = draft.members - sifted | {SEARCHES}
+        self._walker.reflection.narrow(self.drafts.values())
 
     @property
     def unit(self) -> Unit:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from whichtests.languages.csharp.reflection import Reflection
 from whichtests.languages.csharp.spelling import STRINGS, child_of, dotted, last_word, string_of, word
 from whichtests.languages.dotnet import known
 from whichtests.languages.dotnet.strings import note_text
@@ -39,12 +40,11 @@ class Walker:
         self.draft = draft
         self.makes: set[str] = set()
         self.registers: set[str] = set()
-        self.names: set[str] = set()
-        """All that the file uses, other than its locals."""
         self.returns = ""
         """The type that `new()` most likely stands for."""
         self._locals: dict[str, Chain] = {}
         self._type_parameters: set[str] = set()
+        self.reflection = Reflection(self._type_parameters)
         self._before_question_mark = _UNKNOWN
         self._callee = ""
         """The method whose arguments are being walked."""
@@ -111,7 +111,6 @@ class Walker:
             self.draft.uses.add((*typed, RUN))
 
     def _mark(self, name: str) -> None:
-        self.names.add(name)
         self.draft.members.update(_markers_of(name))
 
     def _use(self, chain: Chain) -> None:
@@ -149,7 +148,7 @@ class Walker:
         owner = self._before_question_mark if is_bound else self._value(node.children[0])
         member = node.child_by_field_name("name") or node.children[-1]
         self._type_arguments(member)
-        if ANY_MEMBER in _markers_of(word(member)) and (named := self._reflected(node)):
+        if ANY_MEMBER in _markers_of(word(member)) and (named := self.reflection.subject(node)):
             self.draft.uses.add((TYPED, named, HANDED))
         else:
             self._mark(word(member))
@@ -188,26 +187,8 @@ class Walker:
         if name in ("Combine", "Join") and callee[-2:-1] == ("Path",):
             parts = code_children(arguments)
             note_path(self.draft, [string_of(part) for part in parts], word(parts[0]) if parts else "")
-        elif name in known.NAMES_A_MEMBER or name in known.LOOKS_UP_BY_NAME:
-            self._looks_up(name, function, code_children(arguments))
+        self.reflection.note_call(self.draft, name, node, callee)
         return self._then(callee, CALL)
-
-    def _looks_up(self, callee: str, function: Node, arguments: list[Node]) -> None:
-        for text in filter(None, map(string_of, arguments)):
-            self.draft.members.update(part for part in text.split(".") if part.isidentifier())
-        if not arguments or callee not in known.LOOKS_UP_BY_NAME:
-            return
-        if "*" in (string_of(arguments[0]) or "*") and not word(arguments[0]).startswith("nameof"):
-            if named := self._reflected(function):
-                self.draft.uses.add((TYPED, named, HANDED))
-            else:
-                self.draft.members.add(known.LOOKS_UP_BY_NAME[callee])
-
-    def _reflected(self, access: Node) -> str:
-        """`Cart` for `typeof(Cart).GetMethods`."""
-        is_direct = access.type == "member_access_expression" and access.children[0].type == "typeof_expression"
-        typed = self.typed(access.children[0].child_by_field_name("type")) if is_direct else _UNKNOWN
-        return typed[1] if typed != _UNKNOWN else ""
 
     def _handed(self, type_node: Node, callee: str) -> None:
         if not (name := dotted(type_node)):

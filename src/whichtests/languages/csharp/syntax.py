@@ -13,6 +13,9 @@ from whichtests.languages.parsing import parse, require_sound
 
 MAX_VERSIONS = 12
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif)\b[^\n]*", re.MULTILINE)
+_REMARK = re.compile(
+    rb'^[ \t]*#[ \t]*(?:(?:end)?region|pragma|nullable|define|undef)\b(?![^\n]*(?:\*/|";))[^\n]*', re.MULTILINE
+)
 _NOT_LINE_ENDS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -40,8 +43,10 @@ def versions(source: bytes) -> Iterator[Node]:
     """Trees that between them hold every branch. What one leaves out is blanked, so all places stay the same."""
     groups = branch_groups(source)
     unseen = {branch.start for branch in all_branches(groups)}
+    # The grammar would put these among the parts of any node.
+    plain = _REMARK.sub(lambda found: b" " * len(found[0]), source)
     for _ in range(MAX_VERSIONS):
-        text = bytearray(source)
+        text = bytearray(plain)
         _choose(groups, unseen, text)
         for found in _DIRECTIVE.finditer(source) if groups else ():
             _blank(text, *found.span())

@@ -49,6 +49,8 @@ def member_traits(node: Node, name: str, *, is_interface: bool) -> int:
     is_stored = holds and not is_static and not has_code and is_public
     is_implicit = kind in _UNNAMED or name in known.CALLED_BY_THE_LANGUAGE or is_stored or is_initialised
     is_first = (is_static and (is_constructor or is_implicit)) or kind in _OPERATORS
+    is_test = not holds and any(map(known.TEST_ATTRIBUTE.fullmatch, marked))
+    marked = set() if is_test else marked
     is_found = not holds and (bool(marked) or ("partial" in stated and has_code))
     return (
         Trait.CONSTRUCTOR * is_constructor
@@ -63,7 +65,7 @@ def member_traits(node: Node, name: str, *, is_interface: bool) -> int:
         | Trait.ROUTE * (name in known.CALLED_BY_A_HOST)
         | Trait.ENTRY * (is_static and name == "Main")
         | Trait.AUTOMATIC * bool(marked & known.RUNS_FOR_THE_ASSEMBLY)
-        | Trait.TEST * (not holds and any(map(known.TEST_ATTRIBUTE.fullmatch, marked)))
+        | Trait.TEST * is_test
     )
 
 

@@ -12,6 +12,7 @@ from whichtests.model.facts import ON_LOAD, Facts, Kind, Symbol, Trait
 from whichtests.model.namespaces import HOSTS, SOUGHT, Unit
 
 _DOTTED = re.compile(r"(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*){0,12}")
+_AS_A_VALUE = re.compile(r"(?:\w<|\btypeof\()(?:\w+\.){0,12}(\w+)")
 
 
 def facts_by_file(
@@ -24,7 +25,7 @@ def facts_by_file(
     whole.uses |= {(UNKNOWN, word) for word in words}
     whole.members = {marker for word in words for marker in known.markers_of(word)}
     whole.members.update([HOSTS] if words & known.HOSTS_ITS_ARGUMENT else [])
-    whole.members.update([SOUGHT + word for word in words if word[0].isupper()] if "typeof" in words else [])
+    whole.members.update(SOUGHT + name.removesuffix("Attribute") for name in _AS_A_VALUE.findall(code))
     for text in strings:
         note_text(whole, text)
         whole.members.update([text] if text.isidentifier() and words & known.NAMES_A_MEMBER else [])

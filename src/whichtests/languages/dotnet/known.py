@@ -104,7 +104,7 @@ _READS_PROPERTIES = re.compile(
     r"|Get(Runtime)?(Properties|Fields)|Declared(Properties|Fields)|TypeDescriptor|Adapt|I?Mapper|ProjectTo"
     r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|Fixture|AutoData|Faker"
 )
-FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces BaseType")
+FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces")
 FILTERS_BY_ATTRIBUTE = names("GetCustomAttribute GetCustomAttributes GetCustomAttributesData IsDefined")
 LOOKS_UP_BY_NAME = {
     "GetType": LISTS_TYPES,

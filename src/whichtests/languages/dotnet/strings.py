@@ -6,7 +6,7 @@ from whichtests.languages.drafts import Draft
 from whichtests.languages.literals import note_string
 from whichtests.model.namespaces import TYPED
 
-_TYPE = re.compile(r"([A-Z]\w*(?:[.+][A-Z]\w*)+)(?:`\d+)?(?:,.*)?")
+_TYPE = re.compile(r"([A-Z]\w*(?:[.+][A-Z]\w*)+)(?:[`:,].*)?")
 
 
 def note_text(draft: Draft, text: str) -> None:

@@ -1,0 +1,71 @@
+"""What C# code may reach by reflection, as far as the calls themselves tell."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from tree_sitter import Node
+
+from whichtests.languages.csharp.spelling import dotted, string_of, word
+from whichtests.languages.dotnet import known
+from whichtests.languages.drafts import Draft
+from whichtests.languages.parsing import code_children
+from whichtests.model.chains import ANY_MEMBER, HANDED, Chain
+from whichtests.model.namespaces import FINDS, LISTS_TYPES, SEARCHES, TYPED
+
+_SPELLED_TYPE = re.compile(rb"(?:typeof\(|Attributes?<)(?:\w+\.)*(\w+)")
+
+
+class Reflection:
+    def __init__(self, type_parameters: Collection[str]) -> None:
+        self._type_parameters = type_parameters
+        self._filters: set[str] = set()
+        """The markers for what the file sifts types by."""
+        self._sift_members: set[str] = set()
+        """The symbols that sift by an attribute."""
+        self._by_given_name: list[Draft] = []
+        """Those that look up a member on a type that they are given, by a name that they are given."""
+
+    def note_call(self, draft: Draft, name: str, call: Node, callee: Chain) -> None:
+        if name in known.FILTERS_BY_BASE or name in known.FILTERS_BY_ATTRIBUTE:
+            self._filter(draft, name, call)
+        elif name in known.NAMES_A_MEMBER or name in known.LOOKS_UP_BY_NAME:
+            self._look_up(draft, name, call, callee)
+
+    def subject(self, access: Node) -> str:
+        """`Cart` for `typeof(Cart).GetMethods`."""
+        is_direct = access.type == "member_access_expression" and access.children[0].type == "typeof_expression"
+        name = dotted(access.children[0].child_by_field_name("type")) if is_direct else ""
+        return "" if name in self._type_parameters else name
+
+    def narrow(self, drafts: Iterable[Draft]) -> None:
+        """Code that sifts types or methods by a base or an attribute only runs those that have it."""
+        # Beside a search by attribute, such names are those that the attributes hold, which count as uses.
+        for draft in () if self._sift_members else self._by_given_name:
+            draft.members.add(ANY_MEMBER)
+        # Any extension method has this attribute, though none spells it.
+        if not self._filters or f"{FINDS}Extension" in self._filters:
+            return
+        for draft in drafts:
+            sifted = {LISTS_TYPES, ANY_MEMBER} if draft.name in self._sift_members else {LISTS_TYPES}
+            if not sifted.isdisjoint(draft.members):
+                draft.members = draft.members - sifted | self._filters
+
+    def _filter(self, draft: Draft, name: str, call: Node) -> None:
+        spelled = {found.decode() for found in _SPELLED_TYPE.findall(call.text or b"")}
+        is_given = not spelled or not spelled.isdisjoint(self._type_parameters)
+        self._filters.update([SEARCHES] if is_given else (FINDS + one.removesuffix("Attribute") for one in spelled))
+        self._sift_members.update([draft.name] if name in known.FILTERS_BY_ATTRIBUTE else [])
+
+    def _look_up(self, draft: Draft, name: str, call: Node, callee: Chain) -> None:
+        arguments = code_children(call.children[-1])
+        for text in filter(None, map(string_of, arguments)):
+            draft.members.update(part for part in text.split(".") if part.isidentifier())
+        if not arguments or name not in known.LOOKS_UP_BY_NAME:
+            return
+        if "*" in (string_of(arguments[0]) or "*") and not word(arguments[0]).startswith("nameof"):
+            if subject := self.subject(call.children[0]):
+                draft.uses.add((TYPED, subject, HANDED))
+            elif name == "GetMethod" and "GetType" not in callee and string_of(arguments[0]) is None:
+                self._by_given_name.append(draft)
+            else:
+                draft.members.add(known.LOOKS_UP_BY_NAME[name])

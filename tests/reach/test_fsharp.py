@@ -1,0 +1,90 @@
+"""What an F# edit selects, and how F# and C# reach each other."""
+
+import pytest
+from support.product import after_change
+from support.scenarios import check, versions
+from support.solutions import compiles, fact, project, suite
+
+CORE = "Core/Core.fsproj"
+COMMON = {
+    "Shop/Shop.csproj": project(),
+    CORE: project("Shop", items=compiles("First.fs", "Second.fs", "Third.fs")),
+    "Specs/Specs.fsproj": suite(CORE, items=compiles("hit.fs", "spared.fs")),
+    "Tests/Tests.csproj": suite(CORE),
+}
+
+
+def core(name, text):
+    return f"\n        == Core/{name}.fs\n        " + text.replace("\n", "\n        ")
+
+
+def spec(name, body, opens=""):
+    lines = [f"== Specs/{name}.fs", f"module Specs.{name}", opens, "[<Fact>]", f"let ``it runs`` () = {body}"]
+    return "".join(f"\n        {line}" for line in lines)
+
+
+TAX = core("First", "module Core.Tax\nlet rate = «1¦2»")
+SPARED = spec("spared", "()", "open Core")
+
+SCENARIOS = {
+    "a module by its name": TAX + spec("hit", "Tax.rate", "open Core") + SPARED,
+    "a module that is opened": TAX + spec("hit", "rate", "open Core\n        open Tax") + SPARED,
+    "through another file": TAX
+    + core("Second", "namespace Core\nmodule Cart =\n    let total () = Tax.rate")
+    + spec("hit", "Core.Cart.total ()")
+    + SPARED,
+    "not through a file that is compiled before it": core(
+        "First", "namespace Core\nmodule Cart =\n    let total Tax = Tax"
+    )
+    + core("Second", "module Core.Tax\nlet rate = «1¦2»")
+    + spec("spared", "Core.Cart.total ()"),
+    "comments and blank lines": core(
+        "First", 'module Core.Tax\n«¦(* a (* nested *) "*)" one *)\n\n»let rate = 1«¦ // why»'
+    )
+    + spec("spared", "Core.Tax.rate"),
+    "indentation": core("First", "module Core.Tax\nlet rate () =\n    if true then\n        a ()\n    «    ¦»b ()")
+    + spec("hit", "Core.Tax.rate ()"),
+    "a string that looks like a comment": core("First", 'module Core.Tax\nlet q = \'"\'\nlet url = "http://«a¦b»"')
+    + spec("hit", "Core.Tax.url"),
+    "a module that opens itself": core(
+        "First", "namespace Core\n[<AutoOpen>]\nmodule Operators =\n    let (+.) a b = «a¦b»"
+    )
+    + spec("hit", "1 +. 2", "open Core")
+    + spec("spared", "()"),
+    "a union by its case": core("First", "namespace Core\ntype Size =\n| Small\n| Large«¦ of int»")
+    + spec("hit", "Small", "open Core")
+    + SPARED,
+    "a record by its label": core("First", "namespace Core\ntype A = int\nand Line = { Price: «int¦float» }")
+    + spec("hit", "{ Price = 1 }", "open Core")
+    + SPARED,
+    "code inside an interpolation": TAX + spec("hit", '$"{Core.Tax.rate}"') + SPARED,
+    "a file without a heading": core("First", "let rate = «1¦2»") + spec("hit", "First.rate") + SPARED,
+    "from C#": TAX + fact("hit", "var rate = Tax.rate;", "using Core;") + fact("spared", "", "using Core;"),
+    "from C#, a module that shares a type's name": core("First", "namespace Core\nmodule Cart =\n    let total = «1¦2»")
+    + fact("hit", "var total = Core.CartModule.total;"),
+    "C# from F#, by member": """
+        == Shop/Cart.cs
+        namespace Shop; public class Cart { public int Total() => «1¦2»; public int Count() => 0; }"""
+    + spec("hit", "Cart().Total()", "open Shop")
+    + spec("spared", "Cart().Count()", "open Shop"),
+    "an F# implementation of a C# interface": """
+        == Shop/IMail.cs
+        namespace Shop; public interface IMail { int Send(); }"""
+    + core(
+        "First", "namespace Core\nopen Shop\ntype Smtp() =\n    interface IMail with\n        member _.Send() = «1¦2»"
+    )
+    + fact("hit", "IMail mail = Container.Get(); mail.Send();")
+    + fact("spared", ""),
+}
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
+def test_what_an_edit_selects(repo, scenario):
+    check(repo, scenario + "\n", COMMON)
+
+
+def test_a_string_that_never_ends_selects_the_users_of_its_file_with_a_notice(repo):
+    before, after = versions(core("First", 'module Core.Tax\nlet rate = «1¦"1»') + spec("hit", "Core.Tax.rate") + "\n")
+    answer = after_change(repo, COMMON | before, after)
+    assert [test["path"] for test in answer["tests"]] == ["Specs/hit.fs"]
+    assert "never ends" in answer["unknowns"][0]["reason"]

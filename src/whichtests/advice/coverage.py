@@ -45,12 +45,12 @@ class Coverage:
         self._tree = tree
         self._root = root
 
-    def read(self, named: Sequence[ReportPath], cwd: str, opener: Opener) -> None:
-        """Those that are named, or else those that the project has."""
+    def read(self, named: Sequence[ReportPath], cwd: str, opener: Opener, *, since: Tree | None = None) -> None:
+        """Those that are named, or else those that the project has. None that is the same in `since`."""
         refusals = []
         for path, is_sure in named or find_reports(self._root, self.packages | {cwd}):
             name = "stdin" if path == "-" else path if named else os.path.relpath(path, self._root / cwd)
-            if not is_sure and not os.path.getsize(path):
+            if (not is_sure and not os.path.getsize(path)) or (since and self._is_as_in(since, path)):
                 continue
             # Most plans find no report, and need not load the readers.
             from whichtests.reports.coverage.reading import read_coverage
@@ -68,6 +68,10 @@ class Coverage:
         if refusals and (named or not self.reports):
             raise ReportError(refusals[0])
         self.warnings += refusals
+
+    def _is_as_in(self, tree: Tree, file: str) -> bool:
+        path = Path(os.path.relpath(file, self._root)).as_posix()
+        return path in tree.files and tree.files[path] == self._tree.files.get(path)
 
     def add(self, report: CoverageReport, file: str) -> Placement:
         location = Path(file).resolve()

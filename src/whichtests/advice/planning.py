@@ -238,7 +238,8 @@ class Planning:
         source = self._project.source
         coverage = Coverage(self.subject.tree, source.root)
         try:
-            coverage.read([], source.cwd, lambda path: open(path, "rb"))  # noqa: SIM115
+            since = None if self.subject.is_whole else self.subject.old_tree
+            coverage.read([], source.cwd, lambda path: open(path, "rb"), since=since)  # noqa: SIM115
         except (ReportError, OSError) as error:
             self._notes.append(f"No coverage report was used: {error}")
             return {}

@@ -76,6 +76,10 @@ class Calling(Typing):
             return self.enter(node, closure, arguments, named)
         if chosen := self.overload(closure.function, arguments, named):
             return self.enter(node, replace(closure, function=chosen), arguments, named)
+        if closure.function.binding == "constructor" and isinstance(
+            made := (closure.receiver or NOT_KNOWN)[0], Instance
+        ):
+            made.fields = dict.fromkeys(made.fields, UNKNOWN)
         return self.unknown_call(node, NOT_KNOWN, [*arguments, *named.values(), *filter(None, [closure.receiver])])
 
     def unknown_call(self, node: Node, callee: Held, arguments: list[Held]) -> Held:

@@ -128,6 +128,8 @@ class Creation(Patterns):
 
     def _collection_expression(self, node: Node, wanted: Type) -> code.Node:
         type_, entries = without_null(wanted), [children(one)[0] for one in children(node)]
+        if last_word(type_.name) in ("ImmutableArray", "ImmutableList") and type_.arguments:
+            type_ = type_._replace(kind="list")
         if type_.kind not in _SHAPES and type_ is not UNSTATED:
             return self.typed(code.Unread(tuple(map(self.expression, entries)), **at(node)), type_)
         return self._collection(node, type_, entries)

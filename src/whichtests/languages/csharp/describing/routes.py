@@ -15,6 +15,7 @@ from whichtests.languages.csharp.describing.reading import (
     attributes,
     children,
     last_word,
+    modifiers,
     name_of,
     one_line,
     part,
@@ -26,6 +27,7 @@ from whichtests.model.behaviours.definitions import Route
 
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
 _MAPPING = re.compile(rb"\.\s*(Map(?:Get|Post|Put|Patch|Delete|Methods|Hub|HealthChecks)?)\s*[(<]")
+_CONTROLLERS = ("", "Controller", "ControllerBase", "ODataController")
 _GUARDS = ("RequireAuthorization", "AllowAnonymous")
 _MOST_GROUPS = 8
 
@@ -44,19 +46,35 @@ def of_action(outline: Outline, method: Node) -> Route | None:
     own = attributes(method)
     verb = next((one for one in own if one.name.removeprefix("Http") in _VERBS and one.name[:4] == "Http"), None)
     given = [one for one in own if one is verb or one.name == "Route"]
-    if not given:
+    if not given and not _is_an_action(outline, method):
         return None
     prefixes = [one for node in outline.parts for one in attributes(node) if one.name == "Route"]
     prefix, address = _template(prefixes, outline), _template(given, outline)
+    base = last_word(source(outline.base).partition("(")[0])
+    if not prefixes and base not in _CONTROLLERS:
+        prefix = _unknown_prefix(base)
     whole = _joined([address.lstrip("~")] if address.startswith(("/", "~/")) else [prefix, address])
     action = name_of(method).removesuffix("Async")
     whole = whole.replace("[controller]", last_word(outline.name).removesuffix("Controller")).replace(
         "[action]", action
     )
-    if not prefixes and not any(one.listed for one in given):
+    if not prefix and not any(one.listed for one in given):
         # The convention of MVC.
         whole = _joined([last_word(outline.name).removesuffix("Controller"), action])
     return Route(verb.name[4:].upper() if verb else "ALL", whole)
+
+
+def _is_an_action(outline: Outline, method: Node) -> bool:
+    """A controller of MVC needs no attribute."""
+    is_shown = "public" in modifiers(method) and all(one.name != "NonAction" for one in attributes(method))
+    return (
+        is_shown and source(outline.base) == "Controller" and "Result" in source(method.child_by_field_name("returns"))
+    )
+
+
+def _unknown_prefix(holder: str) -> str:
+    """A description depends on its own file alone."""
+    return f"{{prefix of {holder}}}"
 
 
 def _template(found: Sequence[Attribute], outline: Outline) -> str:
@@ -129,7 +147,10 @@ def _groups(node: Node | None, outline: Outline | None, left: int) -> tuple[list
     if node is None or not left:
         return [], []
     if node.type == "identifier":
-        return _groups(_value_of(node), outline, left - 1)
+        declared = _declaration_of(node)
+        if declared and source(declared.child_by_field_name("type")) == "RouteGroupBuilder":
+            return [_unknown_prefix(source(node))], []
+        return _groups(declared and after_token(declared, "="), outline, left - 1)
     access = node.child_by_field_name("function")
     if access is None or access.type != "member_access_expression":
         return [], []
@@ -139,10 +160,12 @@ def _groups(node: Node | None, outline: Outline | None, left: int) -> tuple[list
     return prefixes, found + ([part(access, "name")] if name_of(access) in _GUARDS else [])
 
 
-def _value_of(name: Node) -> Node | None:
+def _declaration_of(name: Node) -> Node | None:
     holder = name.parent
     while holder and holder.type not in ("method_declaration", "compilation_unit"):
         holder = holder.parent
     earlier = (one for one in (within(holder) if holder else ()) if one.end_byte < name.start_byte)
-    declared = [one for one in earlier if one.type == "variable_declarator" and name_of(one) == source(name)]
-    return after_token(declared[-1], "=") if declared else None
+    declared = [
+        one for one in earlier if one.type in ("variable_declarator", "parameter") and name_of(one) == source(name)
+    ]
+    return declared[-1] if declared else None

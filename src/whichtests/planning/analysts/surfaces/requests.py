@@ -152,6 +152,8 @@ def _status(source: str) -> str:
 def _request(served: Served) -> str:
     def sample(found: re.Match[str]) -> str:
         name = found[found.lastindex or 0]
+        if found[0].startswith("{prefix of "):
+            return found[0]
         is_number = _NUMBERED.search(name) or "int" in found[0].replace(name, "")
         return "1" if is_number else "user@example.com" if "email" in name.lower() else "abc"
 

@@ -77,7 +77,7 @@ def cases_by_type(function: Function, semantics: Semantics) -> Iterator[EdgeCase
         is_optional = isinstance(parameter.default, Constant) and parameter.default.value is semantics.nothing
         rows = _rows(parameter.type, semantics)
         if semantics.checks_types and semantics.takes(parameter.type, None) and parameter.type.kind != "union":
-            rows = [(_EMPTY, None, "it is not among the type's values, and yet it compiles"), *rows]
+            rows = [(_EMPTY, None, "it compiles, with a warning at most, and has no members"), *rows]
         if is_optional and all(value is not semantics.nothing for _, value, _ in rows):
             rows = [(_EMPTY, semantics.nothing, "it may be left out, and then has no members"), *rows]
         for category, value, reason in rows:

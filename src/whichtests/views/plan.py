@@ -59,9 +59,7 @@ def _answer(plan: Plan) -> Iterator[Section]:
 def _focused(plan: Plan) -> Iterator[Section]:
     yield Section(text=f"{_needs(plan)} {_health(plan)}".strip())
     for one in plan.proposals[:_SENTENCES]:
-        where = f"Add it to {one.destination}{framework_of(one)}" + (
-            f", following {one.follow}." if one.follow else "."
-        )
+        where = f"Add it to {one.destination}{_framework(one)}" + (f", following {one.follow}." if one.follow else ".")
         test = f"{one.symbol} ({one.file}:{one.line}), given {one.input}: {one.expected}."
         label = f"{one.id} {one.priority}, {_LEVELS[one.level]}{_origin(one)}"
         yield Section(text=f"{label}: {test} {_sentence(one.rationale)} {where}")
@@ -146,7 +144,7 @@ def _themes(proposals: Sequence[Proposal]) -> Iterator[Item]:
         yield Item(theme, f"in {symbols}: {', '.join(one.id for one in members)}")
 
 
-def framework_of(one: Proposal) -> str:
+def _framework(one: Proposal) -> str:
     return f" ({one.framework})" if one.framework else ""
 
 
@@ -156,7 +154,7 @@ def _proposal(one: Proposal) -> Item:
         f"input: {one.input}",
         f"expected: {one.expected}",
         f"why: {one.rationale}",
-        f"add to: {one.destination}{framework_of(one)}" + (f", following {one.follow}" if one.follow else ""),
+        f"add to: {one.destination}{_framework(one)}" + (f", following {one.follow}" if one.follow else ""),
     )
     return Item(f"{one.id} {one.priority} [{analyst_of(one)}] {one.symbol or one.file}", one.title, lines)
 

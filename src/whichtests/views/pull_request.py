@@ -11,7 +11,7 @@ from whichtests.github.findings import Report
 from whichtests.model import paths
 from whichtests.planning.findings import Blocked, Level, Plan, Proposal
 from whichtests.views.document import code, code_block, count, escaped
-from whichtests.views.plan import about_the_model, analyst_of, framework_of
+from whichtests.views.plan import about_the_model, analyst_of
 
 LEVELS: dict[Level, str] = {"unit": "Unit", "integration": "Integration", "e2e": "End-to-end", "chatbot": "Chatbot"}
 _PER_LIST = 10
@@ -146,7 +146,8 @@ def _rank(item: Proposal | Blocked) -> int:
 
 
 def _case(case: Proposal) -> str:
-    follow = framework_of(case) + (f", following {_prose(case.follow)}" if case.follow else "")
+    framework = f" ({_prose(case.framework)})" if case.framework else ""
+    follow = framework + (f", following {_prose(case.follow)}" if case.follow else "")
     return _entry(
         f"- [ ] **{case.id}** {case.priority} ({_prose(analyst_of(case))}): {_headline(case)}",
         ("Input", _input(case.input)),

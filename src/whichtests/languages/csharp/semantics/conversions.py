@@ -88,7 +88,8 @@ def _as_instance(value: Instance, head: str, context: Context) -> Instance:
 def _as_collection(value: Value, type_: Spelled, context: Context) -> Value:
     """Python's own list and mapping are inputs, which a test writes as a `List` or a `Dictionary` where it can."""
     if isinstance(value, Listed) and value.kind:
-        value.item = value.item or (type_.item if value.kind == type_.head else "")
+        if value.kind == type_.head and not value.item and not value.kind.startswith("Immutable"):
+            value.item = type_.item
         return value
     if isinstance(value, dict):
         return tables.typed(tables.from_pairs(value.items(), context), type_, context)

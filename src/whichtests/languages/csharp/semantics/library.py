@@ -49,6 +49,7 @@ _CONSTANTS: dict[str, Value] = {
     **{f"StringSplitOptions.{name}": strings.Options(value) for name, value in strings.SPLIT_OPTIONS.items()},
     **dict.fromkeys(("Task.CompletedTask", "ValueTask.CompletedTask"), Settled()),
     **{f"RegexOptions.{name}": patterns.Flags(value) for name, value in patterns.OPTIONS.items()},
+    **{f"{kind}.Empty": Listed((), kind) for kind in ("ImmutableArray", "ImmutableList")},
     "string.Empty": "",
     "TimeSpan.Zero": Timed(times.SPAN, 0),
     "DateTime.MinValue": times.LEAST,
@@ -94,6 +95,11 @@ def _range(context: Context, start: Value, count: Value) -> Listed:
     return Listed(range(start, start + count), QUERY, "int")
 
 
+def _are_equal(context: Context, left: Value, right: Value) -> bool:
+    """As objects, for which a number's type counts too."""
+    return numbers.type_of(left) == numbers.type_of(right) and equals(left, right, context)
+
+
 def _is_same(context: Context, left: Value, right: Value) -> bool:
     if left is None or right is None:
         return is_null(left) and is_null(right)
@@ -126,7 +132,7 @@ _FUNCTIONS: dict[str, _Function] = {
     "string.Format": texts.formatted,
     "string.Concat": lambda context, *values: texts.joined(_parts(values), context),
     "string.Join": lambda context, glue, *values: texts.joined(_parts(values), context, texts.text_of(glue, context)),
-    "object.Equals": lambda context, left, right: equals(left, right, context),
+    **dict.fromkeys(("Equals", "object.Equals"), _are_equal),
     "ReferenceEquals": _is_same,
     "object.ReferenceEquals": _is_same,
     "Array.Copy": sequences.copy,

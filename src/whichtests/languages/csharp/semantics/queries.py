@@ -87,6 +87,12 @@ class _Query:
             raise fault("InvalidOperationException")
         return found[-1] if found else default(self.item)
 
+    def any(self, test: Value = None) -> bool:
+        return any(map(self.holds(test), self.some()))
+
+    def count(self, test: Value = None) -> int:
+        return sum(map(self.holds(test), self.some() if test is None else self.all()))
+
     def element_at(self, at: Value) -> Value:
         if not 0 <= numbers.whole(at) < len(listed := self.some()):
             raise fault("ArgumentOutOfRangeException")
@@ -197,16 +203,16 @@ _LAZY: dict[str, Callable[..., Iterable[Value]]] = {
     ),
 }
 _EAGER: dict[str, Callable[..., Value]] = {
-    "Any": lambda query, test=None: any(map(query.holds(test), query.some())),
+    "Any": _Query.any,
     "All": lambda query, test: all(map(query.holds(test), query.some())),
-    "Count": lambda query, test=None: sum(map(query.holds(test), query.some() if test is None else query.all())),
+    "Count": _Query.count,
     "Contains": _Query.contains,
     "SequenceEqual": _Query.equals,
     "ElementAt": _Query.element_at,
     "Sum": _Query.sum,
     "Average": _Query.average,
-    "Min": lambda query, selector=None: query.extreme(-1, selector),
-    "Max": lambda query, selector=None: query.extreme(1, selector),
+    "Min": lambda query, *selector: query.extreme(-1, *selector),
+    "Max": lambda query, *selector: query.extreme(1, *selector),
     "Aggregate": _Query.aggregate,
 }
 _PICKING = {f"{name}{ending}" for name in ("First", "Last", "Single") for ending in ("", "OrDefault")}

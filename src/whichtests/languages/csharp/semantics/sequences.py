@@ -87,7 +87,8 @@ def fill(context: Context, listed: Listed, value: Value) -> None:
 
 def copy(context: Context, source: Listed, *rest: Value) -> None:
     """`Array.Copy`, which has an error for each way of leaving an array."""
-    start, target, at, count = rest if len(rest) == 4 else (0, rest[0], 0, *rest[1:])
+    given: tuple[Value, ...] = rest if len(rest) == 4 else (0, rest[0], 0, *rest[1:])
+    start, target, at, count = given
     if min(map(whole, (start, at, count))) < 0 or start + count > len(source) or at + count > len(target):
         raise UnknowableError
     target[at : at + count] = [implicit(one, target.item, context) for one in source[start : start + count]]

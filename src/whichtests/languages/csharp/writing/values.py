@@ -25,6 +25,12 @@ from whichtests.model.behaviours.recipes import Arguments, Callback, Constructio
 _SUFFIXES = {"int": "", "long": "L", "uint": "u", "ulong": "UL"}
 
 
+def _is_rival(other: Function, function: Function, count: int) -> bool:
+    """The two differ only in optional parameters, of which the call leaves some out."""
+    is_alike = other is not function and other.signature[:count] == function.signature[:count]
+    return is_alike and count < len(function.parameters) and all(one.default for one in other.parameters[count:])
+
+
 class Values(Notation):
     def __init__(self, names: Names, manner: Manner, path: str) -> None:
         self.names = names
@@ -78,6 +84,8 @@ class Values(Notation):
 
     def passed(self, function: Function, arguments: Arguments) -> str:
         """All that stands between the parentheses of a call."""
+        if any(_is_rival(one, function, len(arguments)) for one in function.overloads):
+            raise UnwritableError("the call would fit two overloads")
         with self.within(function.path, is_overloaded=sum(not one.is_implied for one in function.overloads) > 1):
             if not any(one.writes_back for one in function.parameters):
                 return ", ".join(self.arguments(function.parameters, arguments))

@@ -80,7 +80,7 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
     for one in findings:
         subject = one.function or (one.path, one.symbol), one.need, bool(one.needs_change)
         keys: set[object] = {(subject, "input", one.input), *([(subject, one.merges)] if one.merges else ())}
-        keys |= {(one.path, one.function.name, one.need, one.input, one.expected)} if one.function else set()
+        keys |= {(one.path, one.function.name, *subject[1:], one.input, one.expected)} if one.function else set()
         # Two analysts' tests of one guard are one test.
         keys |= {(subject, one.branch)} if one.branch and one.kind != "boundary" else set()
         is_a_guard_again = one.kind == "negative" and (subject, "guard", one.line) in seen

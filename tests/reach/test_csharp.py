@@ -48,7 +48,8 @@ SCENARIOS = {
     + fact("spared", ""),
     "a branch that only some targets compile": cart(
         "public int Count() => 0;\n        public int Total() {\n        #if NET8_0\n        if (true) {\n"
-        "        #else\n        if (Old()) {\n        #endif\n        return 1; } return 0; }\n        bool Old() => «true¦false»;"
+        "        #else\n        if (Old()) {\n        #endif\n        return 1; } return 0; }"
+        " bool Old() => «true¦false»;"
     )
     + TOTALS,
     "the condition of a branch": cart(

@@ -33,6 +33,13 @@ CALLS_OF_INTERFACE = {
     "ISpanParsable": names("Parse TryParse"),
     "IReadOnlyCollection": names("Count"),
     "IReadOnlyList": names("Count"),
+    "IReadOnlySet": names(
+        "Count Contains IsSubsetOf IsSupersetOf IsProperSubsetOf IsProperSupersetOf Overlaps SetEquals"
+    ),
+    "IReadOnlyDictionary": names("Count ContainsKey TryGetValue Keys Values"),
+    "IEnumerator": names("Reset"),
+    "IObserver": names("OnNext OnError"),
+    "IObservable": names("Subscribe"),
     "ICollection": names(f"{_SEQUENCE} IsSynchronized SyncRoot"),
     "IList": names(f"{_SEQUENCE} IsSynchronized SyncRoot IsFixedSize"),
     "IAsyncLifetime": names("InitializeAsync"),

@@ -12,7 +12,7 @@ from whichtests.model.namespaces import PAGE, Declared, Mark, Unit, Using
 
 _OPEN = re.compile(r"^[ \t]*open[ \t]+(?:type[ \t]+)?(?:global\.)?((?:``[^\n]+?``|[\w.'])+)", re.MULTILINE)
 _BASE = re.compile(r"\b(?:inherit|interface)[ \t]+(?!with\b|end\b)([\w.]+)")
-_CASE_OR_LABEL = re.compile(r"[|=]\s*+([A-Z][\w']*)|([\w']+)[ \t]*+:")
+_CASE_OR_LABEL = re.compile(r"[|=]\s*+([A-Z][\w']*)|(?<![\w'])([\w']++)[ \t]*+:")
 _MEMBER = re.compile(r"\b(?:member|let)[ \t]+(?:(?:inline|rec)[ \t]+)*(?:\w+\.)?(\w+)")
 _ATTRIBUTE = re.compile(r"(?:\[<|;)[ \t]*(?:\w+\.)*(\w+?)(?:Attribute)?[ \t]*(?:>\]|[(;\"])")
 _EXPECTO = re.compile(r"\[<[ \t]*(?:Expecto\.)?[FP]?Tests(?:Attribute)?[ \t]*>\]")

@@ -46,6 +46,8 @@ KNOWN = [
     "int a = 1, b = 2; Helpers.Swap(ref a, ref b); return Helpers.Next(a, out var n) ? n * 10 + b : 0;",
     'return new Dog("d").Say().Length + new Moved(1, 2).Z + new Chained().V + new Part().Sum;',
     "return (int)Bits.Z;",
+    "var k = 2; var n = (k + 1) switch { 1 => 5, > 2 and var m => m, _ => throw new Exception() }; return n;",
+    'string s = "ab", t = s ?? throw new Exception(); return t.Length > 5 ? throw new Exception() : t.Length;',
     "int x = 7; return x is not 1 and < 5 ? 1 : 2;",
     'return (1, "a") switch { (2, _) => 1, (1, "a") => 2, _ => 3 };',
     "var n = 0; for (int i = 0; i < 4; i++) { switch (i) { case 0: continue; case 1: case 2: n += 10; break; } n++; }"

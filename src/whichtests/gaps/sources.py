@@ -69,8 +69,13 @@ def is_generated(lines: Sequence[str]) -> bool:
 def unshipped_folder(path: str) -> str:
     """The folder of examples, documents or the like that it lies in, if any."""
     folders = path.split("/")[:-1]
-    depth = next((at for at, name in enumerate(folders, 1) if name.lower() in _UNSHIPPED or name[0] == "."), 0)
+    depth = next((at for at, name in enumerate(folders, 1) if _is_unshipped(name)), 0)
     return "/".join(folders[:depth])
+
+
+def _is_unshipped(folder: str) -> bool:
+    """`Shop.Benchmarks` and `Demos` too."""
+    return folder.rpartition(".")[2].lower() in _UNSHIPPED or folder.startswith(".")
 
 
 def family_of(path: str) -> str:

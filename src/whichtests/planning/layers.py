@@ -50,7 +50,7 @@ _AFTER_DOCUMENTS = {
     SCRIPTS: rf"\.(sh|bash|zsh|ps1|psm1|bat|cmd)$|[/.]dockerfile(\.[\w-]+)?$|/(make|just)file$"
     rf"|{INSTALLER}"
     rf"|^/((?!(src|lib|app|static|public|assets)/)[^/]+/)?(scripts?|bin)/(.*\.(py|{_SCRIPT}|rb|fsx)|[^./]+)$",
-    EXAMPLES: r"^/(examples?|samples?|demos?|benchmarks?|bench|playground|docs_src)/",
+    EXAMPLES: r"^/(examples?|samples?|demos?|benchmarks?|bench|playground|docs_src)/|\.benchmarks?/",
     DEV_SERVER: rf"/((vite|webpack(\.dev)?)\.config|setupproxy|dev[-_.]?(server|middleware)[\w.-]*)\.{_SCRIPT}$"
     rf"|/dev[-_]?server/.*\.{_SCRIPT}$",
 }

@@ -9,6 +9,7 @@ from whichtests.model.behaviours.definitions import Function
 
 Shape = tuple[object, ...]
 _LONGEST_UNREAD = 200
+_OF_NULL = {"is": "==", "is not": "!="}
 
 
 def label_of(node: Node, renamed: Collection[str] = ()) -> object:
@@ -21,6 +22,8 @@ def label_of(node: Node, renamed: Collection[str] = ()) -> object:
         return "import", node.specifier, node.steps
     if isinstance(node, code.Unread):
         return "unread", _own_text(node)
+    if isinstance(node, code.Compare) and isinstance(node.right, code.Constant) and node.right.value is None:
+        return "Compare", _OF_NULL.get(node.operator, node.operator)
     fields = ("operator", "name", "shape", "key", "constructs")
     return type(node).__name__, *(one for field in fields if isinstance(one := getattr(node, field, None), str | bool))
 

@@ -6,7 +6,16 @@ from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.expressions import Expressions
 from whichtests.languages.csharp.describing.patterns import after, always_holds
-from whichtests.languages.csharp.describing.reading import at, child, children, line_of, operands, part, source
+from whichtests.languages.csharp.describing.reading import (
+    at,
+    child,
+    children,
+    line_of,
+    one_line,
+    operands,
+    part,
+    source,
+)
 from whichtests.languages.csharp.describing.types import NUMBERS, plain, without_null
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Type
@@ -48,7 +57,14 @@ class Choices(Expressions):
         found: code.Node = code.Unread(line=line_of(node), text=f"{subject.text} switch")
         for (test, start, _), value in zip(reversed(arms), reversed(values), strict=True):
             then = after(start, value)
-            found = then if always_holds(test) else code.Choice(test, then, found, **at(node))
+            found = (
+                then
+                if always_holds(test)
+                else code.Choice(test, then, found, line=test.line, text=f"the other arms of {subject.text} switch")
+            )
+            self.arms.update([] if found is then else [found])
+        if isinstance(found, code.Choice):
+            found.text = one_line(node)
         return self.typed(after(steps, found), type_)
 
     def _lambda_expression(self, node: Node, wanted: Type) -> code.Node:

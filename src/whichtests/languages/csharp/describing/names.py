@@ -34,6 +34,8 @@ class Naming(ABC):
         self.locals: ChainMap[str, Type] = ChainMap()
         self.inlined: dict[str, code.Node] = {}
         """Within an enumeration its members are plain numbers."""
+        self.arms: set[code.Node] = set()
+        """The choices that stand for the arms of a switch."""
         self._stated: dict[code.Node, Type] = {}
         self._serials = count()
 
@@ -64,7 +66,7 @@ class Naming(ABC):
 
     def copied(self, value: code.Node) -> tuple[code.Block, code.Node]:
         name = code.Name(f"<{next(self._serials)}>", line=value.line, text=value.text)
-        return (code.Assign(name, value, True, line=value.line),), self.typed(name, self.type_of(value))
+        return (code.Assign(code.Name(name.name), value, True, line=value.line),), self.typed(name, self.type_of(value))
 
     def qualified(self, name: str) -> str:
         """The symbol of a type of this file, or else nothing."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.choices import Choices
 from whichtests.languages.csharp.describing.guards import checks_of
-from whichtests.languages.csharp.describing.patterns import always_holds, joined
+from whichtests.languages.csharp.describing.patterns import joined
 from whichtests.languages.csharp.describing.reading import (
     after_token,
     at,
@@ -92,7 +93,8 @@ class Statements(Choices):
         return self.statement(children(node)[-1])
 
     def _local_declaration_statement(self, node: Node) -> Block:
-        return self._declaration(children(node, "variable_declaration")[0])
+        found = self._declaration(children(node, "variable_declaration")[0])
+        return found if has_token(node, "using") else tuple(step for one in found for step in self._assigned(one))
 
     def _declaration(self, node: Node) -> Block:
         stated, found = self.types.of(part(node, "type")), []
@@ -115,27 +117,34 @@ class Statements(Choices):
         if node.type == "assignment_expression" and source(part(node, "left")) == "_" and "_" not in self.locals:
             return self.effect(part(node, "right"))
         value = self.expression(node)
-        return checks_of(value) or (value,)
+        return checks_of(value) or self._assigned(value)
 
     def _return_statement(self, node: Node) -> Block:
         given = operands(node)
         return self._returned(given[0], line_of(node)) if given else (code.Return(line=line_of(node)),)
 
     def _returned(self, node: Node, line: int) -> Block:
-        if node.type == "throw_expression":
-            return (self.throw(node),)
-        if node.type != "switch_expression" or self.result is UNSTATED:
-            return (code.Return(self.expression(node, self.result), line=line),)
-        steps, subject = self.subject(operands(node)[0])
-        found = list(steps)
-        for arm in children(node, "switch_expression_arm"):
-            with self.scope():
-                test, start = self.case(subject, arm)
-                then = (*start, *self._returned(operands(arm)[-1], line_of(arm)))
-            if always_holds(test):
-                return (*found, *then)
-            found.append(code.If(test, then, line=line_of(arm)))
-        return (*found, code.Return(code.Unread(text=f"{subject.text} switch", line=line), line=line))
+        value = self.expression(node, self.result)
+        return self._delivered(value, lambda one: code.Return(one, line=line if one is value else one.line))
+
+    def _assigned(self, node: code.Node) -> Block:
+        if not isinstance(node, code.Assign) or not code.dotted(node.target):
+            return (node,)
+        return self._delivered(
+            node.value, lambda one: replace(node, value=one, line=node.line if one is node.value else one.line)
+        )
+
+    def _delivered(self, value: code.Node, take: Callable[[code.Node], code.Node]) -> Block:
+        """The checks and the arms of a switch within a value become statements, which advice tells apart."""
+        if isinstance(value, code.After) and isinstance(value.steps[-1], code.Raise):
+            return value.steps
+        if isinstance(value, code.After) and (isinstance(value.steps[-1], code.If) or value.value in self.arms):
+            return (*value.steps, *self._delivered(value.value, take))
+        if isinstance(value, code.Choice) and value in self.arms:
+            ways = self._delivered(value.then, take), self._delivered(value.otherwise, take)
+            check = code.If(value.test, ways[0], line=value.test.line)
+            return (check, *ways[1]) if isinstance(ways[0][-1], code.Return) else (replace(check, otherwise=ways[1]),)
+        return (take(value),)
 
     def _throw_statement(self, node: Node) -> Block:
         return (self.throw(node),)

@@ -17,8 +17,7 @@ INSTALL = ("-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-b
 
 
 def start(folder, *command, status=0):
-    # With bytecode, only the first start compiles.
-    variables = environment() | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": "", "WHICHTESTS_DEBUG": "1"}
+    variables = environment() | {"PYTHONPATH": "", "WHICHTESTS_DEBUG": "1"}
     done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, encoding="utf-8", timeout=300)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
@@ -27,6 +26,15 @@ def start(folder, *command, status=0):
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def lend_bytecode(package):
+    """Compiling would be a third of this test. Bytecode counts where its source has the same size and time."""
+    checkout = ROOT / "src/whichtests"
+    for file in package.rglob("*.py"):
+        shutil.copystat(checkout / file.relative_to(package), file)
+    for folder in checkout.rglob("__pycache__"):
+        shutil.copytree(folder, package / folder.relative_to(checkout))
 
 
 def test_the_wheel_and_a_git_url_install_every_file_and_the_program_works_outside_the_checkout(repo, tmp_path):
@@ -46,6 +54,8 @@ def test_the_wheel_and_a_git_url_install_every_file_and_the_program_works_outsid
     package = packages / "whichtests"
     assert contents(package) == contents(tmp_path / "cloned/whichtests") == contents(source.path / "src/whichtests")
 
+    lend_bytecode(package)
+    assert str(package) in start(tmp_path, scripts / "python", "-c", "import whichtests; print(whichtests.__file__)")
     program = scripts / "whichtests"
     repo.commit("Start", QUIET_SHOP)
     repo.write(NET_BREAKS)
@@ -55,4 +65,3 @@ def test_the_wheel_and_a_git_url_install_every_file_and_the_program_works_outsid
     jsonschema.Draft202012Validator.check_schema(
         json.loads((package / "schemas/test-plan-v1.schema.json").read_bytes())
     )
-    assert (package / "views/dashboard/__pycache__").is_dir(), "it was not the installed copy that ran"

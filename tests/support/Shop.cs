@@ -32,6 +32,9 @@ public readonly record struct Money(decimal Amount, string Currency)
 public class Line
 {
     public required string Sku { get; init; }
+    public event Action? Changed;
+    public void Touch() => Changed?.Invoke();
+    public Line Doubled() => new() { Sku = Sku, Quantity = Quantity * 2 };
     public int Quantity { get; set; }
     public decimal Price { get; set; }
 }
@@ -59,6 +62,8 @@ public class Cart(IAudit audit)
         return most < 0 ? throw new ArgumentException("Negative") : Math.Min(most, Count);
     }
 }
+
+partial class Inner { public static int Next(int value) => value > 1 ? 0 : 1; }
 
 public static class Sums
 {

@@ -7,6 +7,7 @@ from functools import cache
 from whichtests.graph.namespaces.catalog import Catalog
 from whichtests.model.behaviours.definitions import Class, Function, Module
 from whichtests.model.behaviours.values import Outside
+from whichtests.model.namespaces import Mark
 
 _MOST_EXTENDING_TYPES = 8
 
@@ -40,8 +41,10 @@ class Definitions:
         for own in list(module.definitions.values()) if module else ():
             if not isinstance(own, Class) or not own.is_partial or own in self._joined:
                 continue
-            paths = sorted({other for other, _ in self._catalog.parts((path, own.name))} | {path})
-            self._join(own.name, paths)
+            parts = self._catalog.parts((path, own.name))
+            # Each part alone leaves it to the others to say that the type is public.
+            own.is_reachable &= any(declared.marks & Mark.PUBLIC for _, declared in parts)
+            self._join(own.name, sorted({other for other, _ in parts} | {path}))
         return module
 
     def _join(self, name: str, paths: list[str]) -> None:

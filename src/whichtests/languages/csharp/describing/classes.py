@@ -88,7 +88,8 @@ class Described:
         for name, member in outline.members.items():
             is_captured = member.node.type == "parameter" and outline.node.type != "record_declaration"
             is_open = outline.node.type == "interface_declaration"
-            if is_captured or (not is_open and _word_of_access(outline, member.node) != "public"):
+            is_hidden = not is_open and _word_of_access(outline, member.node) != "public"
+            if is_captured or is_hidden or member.node.type == "event_field_declaration":
                 described.private_fields |= {name}
             if member.is_static and is_stored(member.node):
                 self._static_field(name, member)

@@ -213,6 +213,8 @@ class Outsides:
             lines = {node.line for node in earlier}
             done += [f"{quoted(one.name)} has been changed" for one in traits.changes if one.line in lines]
             writes = [one for one in traits.contacts if one.kind in BOUNDARIES and one.line in lines]
+            # An empty folder is not half of anything.
+            writes = [one for one in writes if not one.callee.endswith("CreateDirectory")]
             done += [f"{quoted(one.text)} has run" for one in writes if _WRITES.intersection(words_of(one.text[:60]))]
         return done
 

@@ -24,7 +24,7 @@ def label_of(node: Node, renamed: Collection[str] = ()) -> object:
         return "unread", _own_text(node)
     if isinstance(node, code.Compare) and isinstance(node.right, code.Constant) and node.right.value is None:
         return "Compare", _OF_NULL.get(node.operator, node.operator)
-    fields = ("operator", "name", "shape", "key", "constructs")
+    fields = ("operator", "name", "shape", "key", "constructs", "generic")
     return type(node).__name__, *(one for field in fields if isinstance(one := getattr(node, field, None), str | bool))
 
 

@@ -90,7 +90,7 @@ def _is_trivial(function: Function, nodes: Sequence[Node], traits: Traits) -> bo
         return False
     if function.binding == "constructor" and function.converts:
         # It holds the initial values of the fields too.
-        return traits.complexity == 1 and all(isinstance(one, code.Assign) or _is_of_the_base(one) for one in body)
+        return not traits.errors and all(isinstance(one, code.Assign) or _is_of_the_base(one) for one in body)
     if function.binding == "constructor":
         nodes = [node for node in nodes if not _is_of_the_base(node)]
     elif len(body) > 1:

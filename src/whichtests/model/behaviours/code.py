@@ -122,6 +122,8 @@ class Call(Node):
     arguments: tuple[Node, ...] = ()
     constructs: bool = False
     """It is spelled with `new`."""
+    generic: str = ""
+    """Its type arguments, where they decide what it does."""
 
 
 Shape = Literal["list", "tuple", "set", "map", "stream"]

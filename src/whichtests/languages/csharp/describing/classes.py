@@ -135,12 +135,12 @@ class Described:
         variable = self._variable(name, member.node, value)
         is_empty = isinstance(value, code.Collection) and not value.items
         is_table = not isinstance(value, code.Constant) and "const" not in modifiers(member.node)
-        is_filled = is_table and re.search(rf"\b{re.escape(name)}{_CHANGE}", source(self.outline.node))
-        is_filled = is_filled or (
-            "const" not in modifiers(member.node)
-            and any(re.search(rf"\b{re.escape(name)}\b", source(one)) for one in self._static_constructors)
+        word = rf"\b{re.escape(name)}\b"
+        is_filled = is_table and re.search(word + _CHANGE, source(self.outline.node)) is not None
+        is_set_later = "const" not in modifiers(member.node) and any(
+            re.search(word, source(one)) for one in self._static_constructors
         )
-        variable.type, variable.is_changed = type_, _can_be_set(member.node) or is_empty or bool(is_filled)
+        variable.type, variable.is_changed = type_, _can_be_set(member.node) or is_empty or is_filled or is_set_later
 
     def _code(self, entry: Node) -> tuple[Code, tuple[Parameter, ...]]:
         """With the receiver that an `extension` block gives it."""

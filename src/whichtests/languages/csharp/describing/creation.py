@@ -57,7 +57,8 @@ class Creation(Patterns):
         arguments, taken = self.arguments(listed), without_null(self.type_of(callee)).fields
         if len(taken) == len(arguments) and code.dotted(callee) in self.locals:
             arguments = tuple(self.converted(one, field.type) for one, field in zip(arguments, taken, strict=True))
-        return self.typed(code.Call(callee, arguments, **at(node)), result)
+        generic = "".join(source(child(function.child_by_field_name("name") or function, "type_argument_list")).split())
+        return self.typed(code.Call(callee, arguments, generic=generic, **at(node)), result)
 
     def _await_expression(self, node: Node, wanted: Type) -> code.Node:
         value = self.expression(operands(node)[-1])

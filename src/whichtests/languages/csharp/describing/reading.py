@@ -10,6 +10,7 @@ from whichtests.languages.parsing import code_children
 
 FUNCTIONS = ("lambda_expression", "anonymous_method_expression", "local_function_statement")
 _LINE_BREAK = re.compile(r"[ \t]*+\n\s*+(\??\.(?!\.))?")
+_ALIGNMENT = re.compile(r"(?<=\() | +(?= =)")
 _LONGEST_TEXT = 2000
 
 
@@ -77,7 +78,9 @@ def end_of(node: Node) -> int:
 
 def one_line(node: Node) -> str:
     text = source(node)[:_LONGEST_TEXT]
-    return _LINE_BREAK.sub(lambda found: found[1] or " ", text) if "\n" in text else text
+    if "\n" not in text:
+        return text
+    return _ALIGNMENT.sub("", _LINE_BREAK.sub(lambda found: found[1] or " ", text))
 
 
 def at(node: Node) -> Place:

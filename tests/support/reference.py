@@ -47,15 +47,15 @@ ANSWERS = {
 }
 _INTRODUCTION = """# Reference
 
-Every [command](#commands), [setting](#settings) and [JSON key](#json). `scripts/write-reference` makes this page from the
-code, and a test fails when they differ.
+Every [command](#commands), [setting](#settings) and [JSON key](#json). `scripts/write-reference` makes this page
+from the code, and a test fails when they differ.
 
-Results go to stdout, and messages to stderr. The exit status is 0 for an answer, even "nothing to run"; 1 when tests or a
-check that you asked for failed; and 2 for a wrong request or input.
+Results go to stdout, and messages to stderr. The exit status is 0 for an answer, even "nothing to run"; 1 when tests
+or a check that you asked for failed; and 2 for a wrong request or input.
 """
 _OF_SETTINGS = "[Settings](settings.md) says where they live and what they mean.\n"
-_OF_JSON = """Each answer also holds `"schema": 1`. Paths are relative to the repository's root, with forward slashes. Later releases
-may add keys and values, and remove none.
+_OF_JSON = """Each answer also holds `"schema": 1`. Paths are relative to the repository's root, with
+forward slashes. Later releases may add keys and values, and remove none.
 """
 _PLAIN = {inspect.StrType: "text", inspect.IntType: "integer", inspect.FloatType: "number", inspect.BoolType: "boolean"}
 

@@ -12,7 +12,7 @@ EdgesInto = Callable[[Collection[str]], Iterable[Edge]]
 Users = dict[str, list[tuple[str, str]]]
 """For each node, the sources and guards of the edges that lead to it."""
 
-_FOLDERS = (nodes.DATA_FOLDER, nodes.CODE_FOLDER, nodes.UNIMPORTED)
+_FOLDERS = (nodes.DATA_FOLDER, nodes.CODE_FOLDER, nodes.SOURCE_FOLDER, nodes.UNIMPORTED)
 
 
 def slice_back(seeds: Iterable[str], edges_into: EdgesInto) -> Users:

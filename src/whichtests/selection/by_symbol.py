@@ -129,9 +129,16 @@ class SymbolReach:
                 way = self.reach.way(own, bit, _TOLD_STEPS) or self.reach.way(through_suite, bit, _TOLD_STEPS)
                 if way:
                     is_near = not way.skipped and way.first[0] == own and _stays_within(way.first, path)
+                    is_near = is_near and not self._is_only_by_name(way.first, path)
                     picks.ways.setdefault(path, way)
                     reason = chain_of(way, self.seeds[way.seed], path)
                     picks.add(suite, path, MUST if is_near and seeds is not others else SHOULD, reason)
+
+    def _is_only_by_name(self, way: list[str], test: str) -> bool:
+        """Where types are declared, a test that uses code directly names its type."""
+        is_compiled = any(suite.sources for suite in self._evidence.suites_of[test])
+        changed = nodes.parts(way[-1])[0]
+        return is_compiled and changed != test and changed not in self._graph.imports.of(test).loads
 
     def tests_reaching(self, seed: Seed) -> int:
         return self.reach.tests_at(node(seed.path, seed.symbol)) | self.reach.tests_at(

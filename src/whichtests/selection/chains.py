@@ -13,6 +13,7 @@ from whichtests.model.namespaces import (
     LISTS_TYPES,
     PAGE,
     READS_PROPERTIES,
+    READS_STATICS,
     SCANS,
     SEARCHES,
     SERVES,
@@ -34,6 +35,7 @@ _SHARED = {
     nodes.SUITE: "the suite's setup",
     nodes.DATA_FOLDER: "the folder {}",
     nodes.CODE_FOLDER: "the folder {}",
+    nodes.SOURCE_FOLDER: "the folder {}",
     nodes.EXTENSION: "any {} file",
     nodes.UNIMPORTED: "a computed import",
     nodes.LOADED: "loading {}",
@@ -52,7 +54,7 @@ _MEMBERS = {
     HOSTS: "hosting an application",
     SERVES: "the web framework",
     **dict.fromkeys((SCANS, SEARCHES, LISTS_TYPES, INSPECTS_TYPES), "a search of assemblies"),
-    READS_PROPERTIES: "reading all properties",
+    **dict.fromkeys((READS_PROPERTIES, READS_STATICS), "reading all properties"),
     COLLECTIONS: "the fixtures of collections",
 }
 

@@ -1,6 +1,6 @@
 """Turns one file's facts into edges."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from whichtests.graph import words
 from whichtests.graph.links import Flag, Imports, Link
@@ -8,7 +8,7 @@ from whichtests.graph.namespaces.following import Follower
 from whichtests.graph.namespaces.type_links import TypeLinks
 from whichtests.graph.strings import named_nodes
 from whichtests.graph.world import File, World
-from whichtests.model import nodes
+from whichtests.model import nodes, paths
 from whichtests.model.chains import Chain
 from whichtests.model.facts import ON_LOAD, Kind, Symbol, Trait
 from whichtests.model.namespaces import COLLECTIONS, FINDS, HOSTS, INSPECTS_TYPES, PAGE, SEARCHES, SERVES, Mark, Unit
@@ -34,6 +34,7 @@ class _FileLinker:
         self._file, self._path, self._unit = file, file.path, unit
         self._load = node(file.path, ON_LOAD)
         self._builds = [build.path for build in self._catalog.builds_of(file.path)]
+        self._is_test_code = any(build.is_test for build in self._catalog.builds_of(file.path))
         self._edges: set[Edge] = set()
         self._by_chain: dict[tuple[str, Chain], set[str]] = {}
         self._loads: set[str] = set()
@@ -45,6 +46,7 @@ class _FileLinker:
         for name in dict.fromkeys(one.name for one in self._unit.declared):
             self._type(name)
         self._usings()
+        self._reach(shared(nodes.SOURCE_FOLDER, paths.parent(self._path)), [node(self._path, nodes.TEXT)])
         self._reach(self._load, [shared(nodes.LOADED, build) for build in self._builds])
         if self._path in self._world.layout.tests:
             self._as_test()
@@ -65,20 +67,27 @@ class _FileLinker:
             self._reach(source, reached)
         self._reach(source, [shared(nodes.MEMBER, name) for name in symbol.members])
         searches = any(name == SEARCHES or name.startswith(FINDS) for name in symbol.members)
-        if searches and any(build.is_test for build in self._catalog.builds_of(self._path)):
+        if searches and self._is_test_code:
             self._reach(source, [shared(nodes.MEMBER, INSPECTS_TYPES)])
         if SERVES in symbol.members:
             self._reach(source, [shared(nodes.SERVED, build) for build in self._catalog.seen_from(self._path)])
         for text in (*symbol.paths, *symbol.strings):
-            is_path = text in symbol.paths
-            self._reach(source, named_nodes(self._world.tree, self._path, text, self._words, is_path=is_path))
-            self._reach(source, self._programs(text))
+            self._reach(source, [*self._files(text, is_path=text in symbol.paths), *self._programs(text)])
         if symbol.kind is not Kind.CLASS:
             self._started_unasked(source, symbol)
 
     def _class_of_statements(self, symbol: Symbol) -> str:
         written = (one.name for one in self._unit.declared if not one.marks & Mark.BY_FILE)
         return next(written, "") if symbol.traits & Trait.ENTRY else ""
+
+    def _files(self, text: str, *, is_path: bool) -> Iterator[str]:
+        """Compiled code loads no folder of code, though a test may read the text in one."""
+        for key in named_nodes(self._world.tree, self._path, text, self._words, is_path=is_path):
+            _, folder, kind = nodes.parts(key)
+            if kind != nodes.CODE_FOLDER:
+                yield key
+            elif self._is_test_code:
+                yield shared(nodes.SOURCE_FOLDER, folder)
 
     def _programs(self, text: str) -> list[str]:
         """A test may start another project by its file's name."""

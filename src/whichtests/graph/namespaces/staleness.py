@@ -37,6 +37,8 @@ def concerned_words(old: World, new: World, changed: Collection[str]) -> Iterato
         if len(builds) == 1 or _outlook(builds[0]) != _outlook(builds[1]):
             yield words.build(path)
             yield from (words.program(name) for build in builds for name in words.program_names(build))
+    if any(before.units.get(path) != after.units.get(path) for path in changed):
+        yield from map(words.namespace, before.namespace_ends ^ after.namespace_ends)
     for path in changed:
         if path in before.units or path in after.units:
             yield from _unit_words(path, before, after)
@@ -61,7 +63,6 @@ def _unit_words(path: str, before: Catalog, after: Catalog) -> Iterator[str]:
             is_new = has_moved or (one.name, one.namespace, one.marks, *one.bases) not in kept
             if is_new:
                 yield simple_name(path, one)
-                yield words.namespace(one.namespace)
             twins = (
                 []
                 if is_new

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from whichtests.graph.namespaces.lineages import Lineage, Part
 from whichtests.model import nodes
+from whichtests.model.chains import REQUEST
 from whichtests.model.facts import ON_LOAD, Symbol, Trait
 from whichtests.model.namespaces import (
     COLLECTIONS,
     FINDS,
     INSPECTS_TYPES,
+    INSTANTIATES,
     LISTS_TYPES,
     READS_PROPERTIES,
+    READS_STATICS,
     SCANS,
     SEARCHES,
-    SERVES,
     SOUGHT,
     Mark,
 )
@@ -66,10 +68,10 @@ class TypeLinks:
         if traits & (Trait.SPECIAL | Trait.CONSTRUCTOR):
             yield key, self._new, ""
         elif traits & Trait.PROPERTY and traits & Trait.PUBLIC:
-            yield key, shared(nodes.MEMBER, READS_PROPERTIES), guard
+            yield key, shared(nodes.MEMBER, READS_STATICS if traits & Trait.STATIC else READS_PROPERTIES), guard
         is_conventional = self._traits & Trait.DECORATED or self._lineage.outside
         if traits & Trait.ROUTE or (is_conventional and traits & Trait.PUBLIC and not traits & Trait.PROPERTY):
-            yield key, shared(nodes.MEMBER, SERVES), guard
+            yield key, shared(nodes.MEMBER, REQUEST), guard
 
     def _overrides(self) -> Iterator[Edge]:
         """A member that can be overridden leads to each override whose type has an instance."""
@@ -115,20 +117,30 @@ class TypeLinks:
                 yield self._all, shared(nodes.LOADED, build), ""
 
     def _found_by_reflection(self) -> Iterator[Edge]:
+        """Finding a type only reads its declaration. It takes more to run its code."""
         part, lineage = self._part, self._lineage
         sought = {one.simple for one in lineage.ancestors} | {base.rpartition(".")[2] for base in lineage.outside}
         sought.update(label for one in lineage.parts if one.symbol for label in one.symbol.labels)
-        found = node(part.path, part.name, nodes.FOUND)
-        for name in sought:
-            yield found, shared(nodes.MEMBER, FINDS + name), ""
-            yield found, shared(nodes.MEMBER, SOUGHT + name), shared(nodes.MEMBER, SEARCHES)
+        found, declaration = (node(part.path, part.name, facet) for facet in (nodes.FOUND, nodes.NAMED))
         extends_a_library = any(not self._resolver.global_name(base).package for base in lineage.outside)
-        if extends_a_library or (part.symbol and part.symbol.labels):
-            yield found, shared(nodes.MEMBER, SCANS), ""
-        yield found, shared(nodes.MEMBER, LISTS_TYPES), ""
         for project in (shared(nodes.PROJECT, build) for build in self._builds):
-            yield self._new, found, project
-            yield node(part.path, part.name, nodes.NAMED), shared(nodes.MEMBER, INSPECTS_TYPES), project
+            yield from ((found, shared(nodes.MEMBER, FINDS + name), project) for name in sought)
+            yield found, shared(nodes.MEMBER, LISTS_TYPES), project
+            yield declaration, shared(nodes.MEMBER, INSPECTS_TYPES), project
+            if extends_a_library or (part.symbol and part.symbol.labels):
+                yield self._new, shared(nodes.MEMBER, SCANS), project
+        for name in sought:
+            yield (
+                shared(nodes.MEMBER, FINDS + name),
+                shared(nodes.MEMBER, SOUGHT + name),
+                shared(nodes.MEMBER, SEARCHES),
+            )
+        yield declaration, found, ""
+        yield self._new, found, shared(nodes.MEMBER, INSTANTIATES)
+        statics = [member.traits for member in part.members.values() if member.traits & Trait.STATIC]
+        # Static members need no instance, and reflection names or lists them.
+        if any(traits & (Trait.PUBLIC | Trait.DECORATED) for traits in statics):
+            yield self._plain, found, ""
 
     def _supplied(self) -> Iterator[Edge]:
         """A call through an ancestor may arrive here, though no code that the test reaches names this type."""

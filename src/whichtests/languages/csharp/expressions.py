@@ -327,7 +327,11 @@ class Walker:
         named = node.child_by_field_name("name")
         self.mention(named)
         self.draft.uses.add((TYPED, f"{dotted(named)}Attribute"))
+        strings = set(self.draft.strings)
         self.visit_parts(node, but=named)
+        # A route looks like a folder.
+        if known.ROUTE_ATTRIBUTE.fullmatch(last_word(dotted(named))):
+            self.draft.strings = strings
         # As in `[MemberData("Rows")]`.
         texts = map(string_of, node.children[-1].named_children)
         self.draft.members.update(text for text in texts if text and text.isidentifier())

@@ -1,7 +1,7 @@
 """What C# code may reach by reflection, as far as the calls themselves tell."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from tree_sitter import Node
 
@@ -10,7 +10,15 @@ from whichtests.languages.dotnet import known
 from whichtests.languages.drafts import Draft
 from whichtests.languages.parsing import code_children
 from whichtests.model.chains import ANY_MEMBER, HANDED, Chain
-from whichtests.model.namespaces import FINDS, LISTS_TYPES, SEARCHES, TYPED
+from whichtests.model.namespaces import (
+    FINDS,
+    INSTANTIATES,
+    LISTS_TYPES,
+    READS_PROPERTIES,
+    READS_STATICS,
+    SEARCHES,
+    TYPED,
+)
 
 _SPELLED_TYPE = re.compile(rb"(?:typeof\(|Attributes?<)(?:\w+\.)*(\w+)")
 
@@ -30,6 +38,10 @@ class Reflection:
             self._filter(draft, name, call)
         elif name in known.NAMES_A_MEMBER or name in known.LOOKS_UP_BY_NAME:
             self._look_up(draft, name, call, callee)
+        elif (
+            known.TAKES_A_TYPE.fullmatch(name) and call.children[-1].named_child_count and _has_no_type_arguments(call)
+        ):
+            draft.members.add(INSTANTIATES)
 
     def subject(self, access: Node) -> str:
         """`Cart` for `typeof(Cart).GetMethods`."""
@@ -37,8 +49,11 @@ class Reflection:
         name = dotted(access.children[0].child_by_field_name("type")) if is_direct else ""
         return "" if name in self._type_parameters else name
 
-    def narrow(self, drafts: Iterable[Draft]) -> None:
+    def narrow(self, drafts: Collection[Draft]) -> None:
         """Code that sifts types or methods by a base or an attribute only runs those that have it."""
+        for draft in drafts:
+            # The flag alone reads nothing.
+            draft.members -= set() if READS_PROPERTIES in draft.members else {READS_STATICS}
         # Beside a search by attribute, such names are those that the attributes hold, which count as uses.
         for draft in () if self._sift_members else self._by_given_name:
             draft.members.add(ANY_MEMBER)
@@ -69,3 +84,7 @@ class Reflection:
                 self._by_given_name.append(draft)
             else:
                 draft.members.add(known.LOOKS_UP_BY_NAME[name])
+
+
+def _has_no_type_arguments(call: Node) -> bool:
+    return not (call.children[0].text or b"").endswith(b">")

@@ -56,6 +56,7 @@ def member_traits(node: Node, name: str, *, is_interface: bool) -> int:
         Trait.CONSTRUCTOR * is_constructor
         | Trait.SPECIAL * (not is_static and (is_implicit or (holds and bool(marked))))
         | Trait.ON_FIRST_USE * (is_first or is_found or (is_static and bool(marked)))
+        | Trait.DECORATED * bool(marked)
         | Trait.PROPERTY * holds
         | Trait.STATIC * is_static
         | Trait.PUBLIC * is_public

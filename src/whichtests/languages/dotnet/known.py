@@ -3,8 +3,17 @@
 import re
 
 from whichtests.languages.vocabulary import names
-from whichtests.model.chains import ANY_MEMBER
-from whichtests.model.namespaces import COLLECTIONS, HOSTS, LISTS_TYPES, READS_PROPERTIES, SCANS, SERVES
+from whichtests.model.chains import ANY_MEMBER, REQUEST
+from whichtests.model.namespaces import (
+    COLLECTIONS,
+    HOSTS,
+    INSTANTIATES,
+    LISTS_TYPES,
+    READS_PROPERTIES,
+    READS_STATICS,
+    SCANS,
+    SERVES,
+)
 
 CALLED_BY_THE_LANGUAGE = names("""
     ToString Equals GetHashCode Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
@@ -83,6 +92,10 @@ REGISTERS = re.compile(
     r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient|HttpClient|HostedService|DbContext\w*|Options)|Register(Type|Generic)?"
     r"|Decorate|Scoped|Singleton|Transient|To|Use"
 )
+TAKES_A_TYPE = re.compile(
+    r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient)|RegisterTypes?|Get(Required)?Services?|Deserialize\w*"
+)
+"""Without a type argument, these construct a type that they are given as a value."""
 CALLS_ANY_MEMBER = re.compile(
     r"(Add|Use|Map|With|Register|Import|Run|Activate|Enqueue|Schedule)([A-Z]\w*)?|\w+FromType"
 )
@@ -102,14 +115,20 @@ _MARKERS = {
         GetTypes GetExportedTypes ExportedTypes DefinedTypes InAssembly InAssemblies InCurrentDomain LoadAssemblies
     """,
     ANY_MEMBER: "GetMethods GetMembers GetRuntimeMethods DeclaredMethods DeclaredMembers InvokeMember",
+    INSTANTIATES: """
+        CreateInstance CreateInstanceAndUnwrap GetConstructor GetConstructors DeclaredConstructors ActivatorUtilities
+        GetUninitializedObject ServiceDescriptor
+    """,
+    READS_STATICS: "Static",
     COLLECTIONS: "Collection",
 }
 _BY_NAME = {name: marker for marker, listed in _MARKERS.items() for name in names(listed)}
 _FROM_ASSEMBLY = re.compile(r"\w*From\w*Assembl\w+|(Register|Scan|Add)Assembl\w+")
 _READS_PROPERTIES = re.compile(
-    r"\w*(Serializ|Json|Bson|Yaml|BeEquivalent|Snapshot)\w*|Equivalent|UsingPropertiesComparer|Verifier|VerifyBase"
+    r"(Des|S)erialize\w*|\w*(As|To|From)(Json|Bson|Yaml|Xml)\w*|Json(Content|Result)?|(From|To)Object|WriteObject"
+    r"|\w*BeEquivalentTo|Equivalent|UsingPropertiesComparer|Verifier|VerifyBase|\w*MatchSnapshot"
     r"|Get(Runtime)?(Properties|Fields)|Declared(Properties|Fields)|TypeDescriptor|Adapt|I?Mapper|ProjectTo"
-    r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|Fixture|AutoData|Faker"
+    r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|AutoData|Faker"
 )
 FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces")
 FILTERS_BY_ATTRIBUTE = names("GetCustomAttribute GetCustomAttributes GetCustomAttributesData IsDefined")
@@ -131,7 +150,10 @@ WRITES_A_SYNCHRONOUS_TWIN = "CreateSyncVersion"
 def markers_of(name: str) -> list[str]:
     """What code that uses this name may have a library do."""
     if marker := _BY_NAME.get(name):
-        return [marker]
+        # A server turns results into JSON.
+        return [marker, REQUEST, READS_PROPERTIES] if marker in (HOSTS, SERVES) else [marker]
+    if name in HOSTS_ITS_ARGUMENT or name == "WebApplication":
+        return [REQUEST, READS_PROPERTIES]
     if _FROM_ASSEMBLY.fullmatch(name):
         return [SCANS]
     return [READS_PROPERTIES] if _READS_PROPERTIES.fullmatch(name) else []

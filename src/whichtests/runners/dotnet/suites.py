@@ -28,7 +28,8 @@ def find(tree: Tree) -> Iterator[Suite]:
     run_settings = _run_settings(workspace, projects)
     for project in projects:
         yield _suite(workspace, project, run_settings[project.path])
-    if workspace.loose:
+    # Beside real test projects, a file that none compiles is a leftover.
+    if workspace.loose and not projects:
         yield Suite(runner="dotnet", root="", name="no project", sources=tuple(workspace.loose))
 
 

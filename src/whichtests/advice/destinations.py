@@ -65,7 +65,9 @@ class Destinations:
         is_request = bool(function and function.route)
         if ranked and not is_request and is_in_a_project(self._workshop.world, path):
             # Tests of any project above it may reach it, without being about it.
-            about = {*place(self._workshop, path, [symbol]).own, *self._changed_tests}
+            placement, name = place(self._workshop, path, [symbol]), symbol.rpartition(".")[2]
+            calling = (one for one in placement.own if self._words(one)[name])
+            about = {placement.destination, *calling, *self._changed_tests}
             ranked = [one for one in ranked if one in about]
         if ranked:
             return ranked[0], self._to_follow(ranked[0], finding, symbol)

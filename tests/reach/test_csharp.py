@@ -157,6 +157,34 @@ SCENARIOS = {
         public static class Mails { public static IMail Real() => new Smtp(); }"""
     + fact("hit", "Mails.Real().Send();")
     + fact("spared", "Mock.Of<IMail>().Send();"),
+    "a call on a class, which no other implementation of its interface answers": """
+        == Shop/Mail.cs
+        namespace Shop; public interface IMail { void Send(); } public class Log : IMail { public void Send() { } }
+        public class Smtp : IMail { public void Send() { var port = «1¦2»; } }"""
+    + fact("hit", "IMail mail = Container.Get(); mail.Send();")
+    + fact("spared", "new Log().Send();"),
+    "a type that a search finds, and only some code constructs": """
+        == Shop/Skills.cs
+        namespace Shop; [Skill] class Chords { Chords() { var count = «1¦2»; } }
+        public static class Skills {
+            public static object All(Assembly all) => [.. all.GetTypes().Where(t => t.IsDefined(typeof(Skill)))]; }"""
+    + fact("hit", "Activator.CreateInstance(Skills.All(null)[0]);")
+    + fact("spared", "Skills.All(null);"),
+    "a member that is looked up by the end of its name": cart(
+        "public int TotalSchema() => «1¦2»; public int Count() => 0;"
+    )
+    + fact("hit", 'new Cart().GetType().GetMethod($"{name}Schema");')
+    + fact("spared", 'new Cart().GetType().GetMethod($"{name}Rule");'),
+    "a route that looks like a folder": """
+        == Shop/Api.cs
+        namespace Shop; public class Api { [HttpGet("state/{id}")] public void Get() { } }
+        == state/today.json
+        [«1¦2»]"""
+    + fact("hit", 'File.ReadAllText("state/today.json");')
+    + fact("spared", "new Api().Get();"),
+    "source text that a test reads from a folder": cart("«¦// A remark\n        »")
+    + fact("hit", 'Directory.GetFiles(Path.Combine(root, "Shop"));')
+    + fact("spared", "new Cart();"),
     "only the application that is hosted": f"""
         == Tests/Tests.csproj
         {suite("Shop", "Admin").strip()}

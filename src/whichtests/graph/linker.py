@@ -8,7 +8,7 @@ from whichtests.graph.class_links import class_edges
 from whichtests.graph.fixtures import names_of
 from whichtests.graph.following import Follower, Reached
 from whichtests.graph.handovers import RUN, Fates
-from whichtests.graph.links import Flag, Imports, Link
+from whichtests.graph.links import Flag, Imports, Link, pattern_edges
 from whichtests.graph.lookups import Lookups
 from whichtests.graph.strings import named_nodes, whole_file
 from whichtests.graph.values import Is, Value
@@ -28,11 +28,6 @@ _ABOUT_IMPORTS = frozenset({chains.LOAD_UNLESS_ERASED, chains.TYPES, chains.MOCK
 _AS_TEXT = "?raw"
 _MODULE = (node("", ON_LOAD), node("", nodes.EXPORTS))
 _MISSING = f"\x1f{nodes.MISSING}"
-_MEMBER = f"\x1f{nodes.MEMBER}"
-
-
-def _is_a_pattern(key: str) -> bool:
-    return "*" in key and key.endswith(_MEMBER) and nodes.parts(key)[1] != chains.ANY_MEMBER
 
 
 class Linker:
@@ -78,7 +73,7 @@ class _FileLinker:
         self._data() if file.facts.is_data else self._module()
         if self._path in layout.tests or (self._path in layout.doctests and EXAMPLES in file.symbols):
             self._as_test()
-        self._edges.update([(nodes.PATTERNS, edge[0], "") for edge in self._edges if _is_a_pattern(edge[0])])
+        self._edges.update(pattern_edges(self._edges))
         own = f"{self._path}\x1f"
         words = sorted(word for word in self._words if not word.startswith(own) and word != self._path)
         unresolved = [] if file.facts.is_data else self._unresolved()

@@ -1,7 +1,11 @@
 """What linking one file yields."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
+from whichtests.model import nodes
+from whichtests.model.chains import ANY_MEMBER
 from whichtests.model.nodes import Edge
 
 
@@ -36,3 +40,10 @@ class Link(Struct, array_like=True, frozen=True, gc=False):
     words: list[str] = []
     imports: Imports = Imports()
     unresolved: list[str] = []
+
+
+def pattern_edges(edges: Iterable[Edge]) -> list[Edge]:
+    """Lists the patterns of member names that these edges use, so that reach need not try every possible one."""
+    starred = (nodes.parts(target) for target, _, _ in edges if "*" in target)
+    patterns = {name for path, name, kind in starred if not path and kind == nodes.MEMBER} - {ANY_MEMBER}
+    return [(nodes.PATTERNS, nodes.shared(nodes.MEMBER, pattern), "") for pattern in patterns]

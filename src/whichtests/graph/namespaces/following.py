@@ -50,7 +50,7 @@ class Follower:
 
     def _own(self, file: File, inside: str, chain: Chain) -> None:
         lineage = self.lineages.of((file.path, inside))
-        held = self._member(lineage.ancestors if chain[0] == SUPER else lineage.parts, chain[1:])
+        held = self._member(lineage.offering[len(lineage.own) * (chain[0] == SUPER) :], chain[1:])
         self._extensions(file, chain[1])
         self._steps(file, held or _ANYTHING, _after_member(chain[1:]))
 
@@ -107,7 +107,7 @@ class Follower:
             inside = inside.rpartition(".")[0]
         for target in self._catalog.opened(path):
             places += self._catalog.types(path, target.split("."))
-        return [part for place in places for part in self.lineages.of(place).parts]
+        return [part for place in places for part in self.lineages.of(place).offering]
 
     def _steps(self, file: File, held: Held, steps: Chain) -> None:
         while steps:
@@ -115,7 +115,7 @@ class Follower:
             if step[0] == "<":
                 held, steps = _ANYTHING, steps[1:]
                 continue
-            parts = [part for place in held.places for part in self.lineages.of(place).parts]
+            parts = [part for place in held.places for part in self.lineages.of(place).offering]
             found = self._member(parts, steps)
             is_extension = self._extensions(file, step)
             if held.is_unknown or (parts and (not found or any(part.marks & Mark.BY_FILE for part in parts))):

@@ -32,6 +32,12 @@ class Lineage(NamedTuple):
     def parts(self) -> list[Part]:
         return self.own + self.ancestors
 
+    @property
+    def offering(self) -> list[Part]:
+        """The parts whose members a value of the type has. A class does not inherit those of its interfaces."""
+        is_class = not any(part.marks & (Mark.INTERFACE | Mark.BY_FILE) for part in self.own)
+        return [part for part in self.parts if not (is_class and part.marks & Mark.INTERFACE)]
+
 
 class Lineages:
     def __init__(self, world: World) -> None:

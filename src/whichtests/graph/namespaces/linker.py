@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from whichtests.graph import words
-from whichtests.graph.links import Flag, Imports, Link
+from whichtests.graph.links import Flag, Imports, Link, pattern_edges
 from whichtests.graph.namespaces.following import Follower
 from whichtests.graph.namespaces.type_links import TypeLinks
 from whichtests.graph.strings import named_nodes
@@ -50,6 +50,7 @@ class _FileLinker:
         self._reach(self._load, [shared(nodes.LOADED, build) for build in self._builds])
         if self._path in self._world.layout.tests:
             self._as_test()
+        self._edges.update(pattern_edges(self._edges))
         loads = tuple(sorted(self._loads - {"", self._path}))
         edges = sorted(edge for edge in self._edges if edge[0] != edge[1])
         return Link(edges, sorted(self._words), Imports(loads, flags=Flag.UNPARSED * bool(self._file.facts.problem)))

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from whichtests.languages.csharp.spelling import dotted, string_of, word
 from whichtests.languages.dotnet import known
 from whichtests.languages.drafts import Draft
+from whichtests.languages.literals import member_pattern
 from whichtests.languages.parsing import code_children
 from whichtests.model.chains import ANY_MEMBER, HANDED, Chain
 from whichtests.model.namespaces import (
@@ -80,6 +81,8 @@ class Reflection:
         if "*" in (string_of(arguments[0]) or "*") and not word(arguments[0]).startswith("nameof"):
             if subject := self.subject(call.children[0]):
                 draft.uses.add((TYPED, subject, HANDED))
+            elif pattern := member_pattern(string_of(arguments[0]) or "*"):
+                draft.members.add(pattern)
             elif name == "GetMethod" and "GetType" not in callee and string_of(arguments[0]) is None:
                 self._by_given_name.append(draft)
             else:

@@ -1,6 +1,5 @@
 """Which tests reach a change, and by which chain. Each test is one bit, so all are followed at once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,6 +10,9 @@ from whichtests.model.nodes import Edge, shared
 EdgesInto = Callable[[Collection[str]], Iterable[Edge]]
 Users = dict[str, list[tuple[str, str]]]
 """For each node, the sources and guards of the edges that lead to it."""
+
+_Onward = list[list[tuple[int, int]]]
+"""By a node's number, those that it leads to, each with the other node that is needed."""
 
 _FOLDERS = (nodes.DATA_FOLDER, nodes.CODE_FOLDER, nodes.SOURCE_FOLDER, nodes.UNIMPORTED)
 
@@ -131,39 +133,44 @@ class Reach:
 
 
 def _push(users: Users, starts: dict[str, int]) -> dict[str, int]:
-    # An edge needs both its source and its guard, so each of the two leads on with the other as its condition.
-    onward: Users = defaultdict(list)
-    for target, edges in users.items():
-        for source, guard in edges:
+    """Nodes go by number here, which halves the time that a large slice takes. Number 0 is no guard: all pass it."""
+    keys = ["", *users]
+    numbers = dict(zip(keys, range(len(keys)), strict=True))
+    onward: _Onward = [[] for _ in keys]
+    for target, edges in enumerate(users.values(), 1):
+        for source_key, guard_key in edges:
+            source, guard = numbers[source_key], numbers[guard_key]
             onward[source].append((target, guard))
+            # An edge needs both its source and its guard, so each of the two leads on with the other as its condition.
             if guard:
                 onward[guard].append((target, source))
-    order = _in_order_of_flow(onward, starts)
-    masks, grown = dict.fromkeys(order, 0) | starts, set(starts)
-    mask_of = masks.get
-    while grown:
-        for key in order:
-            if key in grown:
-                grown.remove(key)
-                mask = masks[key]
-                for target, condition in onward[key]:
-                    if bits := mask & mask_of(condition, 0) if condition else mask:
-                        before = masks[target]
-                        if (after := before | bits) != before:
-                            masks[target] = after
-                            grown.add(target)
-    return masks
+    masks, has_grown = [-1, *(0 for _ in users)], [False] * len(keys)
+    first = [numbers[key] for key in starts if key in numbers]
+    for number in first:
+        masks[number], has_grown[number] = starts[keys[number]], True
+    order = _in_order_of_flow(onward, first)
+    while any(has_grown):
+        for number in order:
+            if has_grown[number]:
+                has_grown[number], mask = False, masks[number]
+                for target, condition in onward[number]:
+                    before = masks[target]
+                    if (after := before | (mask & masks[condition] if condition else mask)) != before:
+                        masks[target], has_grown[target] = after, True
+    return starts | {keys[number]: masks[number] for number in order if masks[number]}
 
 
-def _in_order_of_flow(onward: Users, starts: Collection[str]) -> list[str]:
+def _in_order_of_flow(onward: _Onward, starts: list[int]) -> list[int]:
     """All that any test may reach. Outside cycles a node follows its sources, so that few rounds are needed."""
-    finished, seen = [], set(starts)
+    finished, is_seen = [], [True] + [False] * len(onward)
+    for start in starts:
+        is_seen[start] = True
     for start in starts:
         stack = [(start, iter(onward[start]))]
         while stack:
             for target, condition in stack[-1][1]:
-                if target not in seen and (not condition or condition in seen):
-                    seen.add(target)
+                if not is_seen[target] and is_seen[condition]:
+                    is_seen[target] = True
                     stack.append((target, iter(onward[target])))
                     break
             else:

@@ -1,5 +1,8 @@
 """What the graph could not see: data that nothing is known to read, and code that could not be followed."""
 
+from functools import reduce
+from operator import or_
+
 from whichtests.graph.delta import How
 from whichtests.graph.links import Flag
 from whichtests.languages.table import is_code
@@ -37,7 +40,7 @@ def code_notices(evidence: Evidence, graph: Graph, symbols: SymbolReach) -> list
     """Only about files that have a part in this answer."""
     notices, reach = [], symbols.reach
     for path in graph.imports.flagged(Flag.UNPARSED):
-        if path in evidence.changed or reach.tests_at(node(path, ON_LOAD)):
+        if path in evidence.changed or reach.tests_at(node(path, ON_LOAD)) & _tests_like(evidence, symbols, path):
             problem = evidence.new.file(path).facts.problem
             notices.append(Notice(path, f"{problem}, so it counts as one symbol that may use all that it imports"))
     for path in dict.fromkeys(seed.path for seed in symbols.seeds.values() if seed.how is not How.BUMPED):
@@ -47,3 +50,13 @@ def code_notices(evidence: Evidence, graph: Graph, symbols: SymbolReach) -> list
             reason = "is not imported by name, so it selects the tests that import a computed name"
             notices.append(Notice(path, reason))
     return notices
+
+
+def _tests_like(evidence: Evidence, symbols: SymbolReach, path: str) -> int:
+    """In a mixed repository, the affected tests on the file's side. Members' names put both sides in the slice."""
+    compiled = {suite.id for suite in evidence.new.layout.suites if suite.sources}
+    if not compiled:
+        return -1
+    affected = reduce(or_, map(symbols.reach.tests_at, symbols.seeds), 0)
+    is_compiled = evidence.new.file(path).facts.unit is not None
+    return affected & sum(bit for (suite, _), bit in symbols.bits.items() if (suite in compiled) == is_compiled)

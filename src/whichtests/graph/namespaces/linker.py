@@ -146,6 +146,6 @@ class _FileLinker:
         return namespace.rpartition(".")[2] not in self._catalog.namespace_ends
 
     def _as_test(self) -> None:
-        root, symbols = node(self._path, nodes.AS_TEST), self._file.facts.symbols
+        root, symbols = node(self._path, nodes.AS_TEST), [one for one in self._file.facts.symbols if not one.owner]
         self._reach(root, [node(self._path, one.name, nodes.ALL * (one.kind is Kind.CLASS)) for one in symbols])
         self._reach(root, [shared(nodes.PROJECT, build) for build in self._catalog.seen_from(self._path)])

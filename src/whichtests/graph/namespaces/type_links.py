@@ -58,12 +58,12 @@ class TypeLinks:
         key, traits = node(self._part.path, member.name), member.traits
         guard = self._plain if traits & Trait.STATIC else self._new
         yield key, self._all, ""
-        if name.isidentifier() and not traits & Trait.CONSTRUCTOR:
+        if name.isidentifier() and not traits & (Trait.CONSTRUCTOR | Trait.TEST):
             yield key, shared(nodes.MEMBER, name), guard
         if traits & Trait.ON_FIRST_USE:
             yield key, self._plain, ""
-        # It holds no code, and only a call through it says that some implementation runs.
-        if traits & Trait.ABSTRACT:
+        # No framework calls an abstract member itself, and only the runner calls a test.
+        if traits & (Trait.ABSTRACT | Trait.TEST):
             return
         if traits & (Trait.SPECIAL | Trait.CONSTRUCTOR):
             yield key, self._new, ""

@@ -245,9 +245,9 @@ class Statements(Choices):
                 if body := self.block([one for one in children(section) if _is_statement(one)]):
                     branches += [(joined("or", tests), (*start, *body))] if tests else []
                     default, tests, start, is_default = body if is_default else default, [], (), False
-        for test, body in reversed(branches):
-            default = (code.If(test, body, default, line=test.line),)
-        return (code.Scope((*steps, *default), breakable=True, line=line_of(node)),)
+        # No section runs on into the next, so they need not be nested.
+        checks = (code.If(test, body, line=test.line) for test, body in branches)
+        return (code.Scope((*steps, *checks, *default), breakable=True, line=line_of(node)),)
 
 
 def _holding(resources: Block, body: Block) -> Block:

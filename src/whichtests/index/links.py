@@ -49,8 +49,11 @@ class LinkStore:
         return _LINK.decode(zlib.decompress(row[0])) if row else Link()
 
     def edges_into(self, targets: Collection[str]) -> list[Edge]:
-        rows = self._database.execute(f"SELECT target, users FROM edges WHERE target {AMONG}", (as_json(targets),))
-        return [(target, source, guard) for target, users in rows for source, guard in _USERS.decode(users)]
+        # By place in the list, so that no target is copied and hashed once for each file that uses it.
+        listed = sorted({*targets})
+        query = "SELECT key, users FROM json_each(?) CROSS JOIN edges ON target = value"
+        rows = self._database.execute(query, (as_json(listed),))
+        return [(listed[place], source, guard) for place, users in rows for source, guard in _USERS.decode(users)]
 
     def owners_of_edges_into(self, target: str) -> set[str]:
         return {path for (path,) in self._database.execute("SELECT path FROM edges WHERE target = ?", (target,))}

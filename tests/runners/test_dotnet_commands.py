@@ -2,7 +2,7 @@
 
 import shlex
 
-from support.product import select, whichtests
+from support.product import must_or_should, select, whichtests
 
 from whichtests.runners import shell
 
@@ -125,6 +125,36 @@ def test_recorded_results_find_their_files(repo, tmp_path):
         *("Xu/A.cs", "Nu/B.cs", "Ms/Part.cs", "Adapted/B.fs", "Modules/B.fs", "Bridged/C.cs", "MsSdk/A.cs"),
         "Generated.Feature",
     }
+
+
+def test_features_and_entry_points_are_not_passed_over(repo, tmp_path):
+    features = ["Specs/Log in/A.feature", "Specs/B.feature"]
+    files = {
+        "Shop/Shop.csproj": project(),
+        "Shop/Cart.cs": "public class Cart { public int Total() => 1; }",
+        "Other/Other.csproj": project(),
+        "Other/Tax.cs": "public class Tax { public int Due() => 1; }",
+        "Specs/Specs.csproj": project("Reqnroll", "NUnit", items='<ProjectReference Include="../Shop/*.csproj"/>'),
+        "Specs/Steps.cs": '[Binding] class Steps { [Given("a cart")] public void Make() => new Cart().Total(); }',
+        features[0]: "\ufeff# language: fr\r\n@tag:a\r\nFonctionnalité: Le café, s'il est là\r\n",
+        features[1]: "Feature: Cart\n",
+        **expecto("Program"),
+        "Program/B.fs": "module B\n[<EntryPoint>]\nlet main argv = 0\n",
+    }
+    repo.commit("Projects", files)
+    for changed, expected in {
+        "Shop/Cart.cs": features,
+        "Specs/Steps.cs": features,
+        features[1]: features[1:],
+        "Other/Tax.cs": [],
+        "Program/B.fs": ["Program/A.fs"],
+    }.items():
+        assert must_or_should(select(repo, changed)) == set(expected), changed
+    assert quick(repo, features[1:]) == ["dotnet test Specs/Specs.csproj"]
+    owners = ("Acme.Specs.LogIn.LeCafeSilEstLaFeature", "Acme.Specs.CartFeature")
+    (tmp_path / "a.trx").write_text(trx(*(("Specs", owner, "Runs") for owner in owners)))
+    whichtests(repo, "record", str(tmp_path / "a.trx"))
+    assert {test["path"] for test in whichtests(repo, "history", "--json").json["tests"]} == set(features)
 
 
 def test_gaps_names_the_command_for_coverage_and_finds_what_coverlet_wrote(repo):

@@ -39,6 +39,11 @@ class Suite(Struct, frozen=True, kw_only=True):
 
     For tests that belong to no class, the outermost title after a `"`. A bare `"` is a title that is computed.
     """
+    features: dict[str, str] = {}
+    """Those of `tests` whose steps are bound at run time, so that they may run all that they are built on.
+
+    Each has the end of its generated class's name, of which only letters and digits count.
+    """
     end_to_end: bool = False
     build: str = ""
     """The `Build` that compiles its tests."""

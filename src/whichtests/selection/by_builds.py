@@ -69,11 +69,17 @@ class Builds:
         for build in self._builds.values():
             if former := self._former.get(build.path):
                 self._compare(picks, former, build)
+        for suite in self._evidence.new.layout.suites:
+            if suite.build in self._builds:
+                self._pick_features(picks, suite, with_new_code)
+                self._pick_by_entry_point(picks, suite, with_new_code)
         for tool, path in self._changed_tools(with_new_code):
             users = {build.path for build in self._builds.values() if tool in build.tools}
             for suite in self._suites_on(users):
                 picks.add_suite(suite, f"{path} is part of {tool}, which its build or its tests run", cause=path)
-                picks.notes.setdefault(path, "part of a tool that builds or tests run")
+                # An end-to-end suite runs for any change, and hides no gap.
+                if suite.tests and not suite.end_to_end:
+                    picks.notes.setdefault(path, "part of a generator or a service that tests need")
 
     def left_unbuilt(self, picks: Picks, changed: Collection[str]) -> list[str]:
         """The changed projects that running the affected tests would not even compile."""
@@ -103,6 +109,24 @@ class Builds:
         picks.notes[cause] = "changes which files are compiled, or their order"
         for suite in self._suites_on({build.path}):
             picks.add_suite(suite, reason, cause=cause)
+
+    def _pick_features(self, picks: Picks, suite: Suite, with_new_code: Collection[str]) -> None:
+        """The rule for end-to-end tests, which the settings can narrow, answers for the application."""
+        parts = (suite.build, *self._builds[suite.build].sees) if suite.features else ()
+        for build in (builds[part] for part in parts for builds in (self._builds, self._former) if part in builds):
+            for path in sorted(set(build.sources).intersection(with_new_code) - self._evidence.new.layout.tests):
+                if build.is_test or not suite.end_to_end:
+                    picks.add_files(suite.features, SHOULD, f"its steps may run {path}", cause=path)
+                if build.is_test:
+                    picks.notes.setdefault(path, "may run in the steps of features")
+
+    def _pick_by_entry_point(self, picks: Picks, suite: Suite, with_new_code: Collection[str]) -> None:
+        """Where order counts, a program starts in its last file, which no test can name."""
+        build = self._builds[suite.build]
+        for path in build.sources[-1:] if build.is_ordered else ():
+            if path in with_new_code and path not in suite.tests:
+                picks.add_suite(suite, f"{path} starts its tests", cause=path)
+                picks.notes.setdefault(path, "starts the tests")
 
     def _changed_tools(self, with_new_code: Collection[str]) -> Iterator[tuple[str, str]]:
         for tool in sorted({tool for build in self._builds.values() for tool in build.tools}):

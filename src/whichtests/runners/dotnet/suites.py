@@ -14,6 +14,7 @@ from whichtests.model.tree import Tree
 from whichtests.runners import shell
 from whichtests.runners.data import digest, table
 from whichtests.runners.dotnet.commands import COVERAGE_PLUGINS, RUN_SETTINGS, TRX_PLUGIN
+from whichtests.runners.dotnet.features import features_of
 
 _BROWSER_DRIVERS = ("microsoft.playwright", "selenium.webdriver", "puppeteersharp", "appium.webdriver", "atata")
 _BRING_A_HOST = {"microsoft.net.test.sdk", "mstest", "mstest.sdk", "xunit.runner.visualstudio", "nunit3testadapter"}
@@ -56,10 +57,13 @@ def _suite(workspace: Workspace, project: Project, run_settings: list[str]) -> S
     plugins |= {TRX_PLUGIN, COVERAGE_PLUGINS[-1]} if {"mstest.sdk", "tunit"} & own else set()
     plugins |= {RUN_SETTINGS} if _named_run_settings(workspace, project) else set()
     beside = [path for path in (*tree.under(root), *project.contents) if path.endswith(_RUNNER_FILES)]
+    features = features_of(workspace, project, packages)
     return Suite(
         runner="dotnet",
         root=root,
         name=paths.basename(project.path).rpartition(".")[0],
+        tests=tuple(sorted(features)),
+        features=features,
         sources=tuple(project.sources),
         end_to_end=_drives_a_browser(workspace, project),
         build=project.path,

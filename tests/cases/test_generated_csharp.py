@@ -121,3 +121,11 @@ def test_a_new_test_goes_to_a_project_that_sees_the_code_and_follows_its_manner(
             2,
             True,
         )
+
+
+def test_what_cannot_be_spelled_counts_as_a_todo(repo: Repo) -> None:
+    hidden = "internal class Rate { public static int Twice(int net) => net * 2; }"
+    repo.commit("Start", {"src/Tax/Tax.csproj": project(), "src/Tax/Rate.cs": hidden})
+    tests = whichtests(repo, "generate", "src/Tax/Rate.cs::Rate.Twice", "--json").json["cases"]
+    code = whichtests(repo, "generate", "src/Tax/Rate.cs::Rate.Twice", "--code").out
+    assert len([one for one in tests if one["todo"]]) == code.count("To do: ") == len(tests) > 0

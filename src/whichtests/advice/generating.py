@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from whichtests.advice.edge_cases import unreached_in
 from whichtests.advice.placement import place
 from whichtests.advice.targets import find_target
@@ -47,10 +49,12 @@ def generate_for(workshop: Workshop, text: str, *, wants_code: bool, destination
     # Only those that a new file there can ask for.
     workshop.shared.fixtures = {name: one for name, one in fixtures.items() if one.path != destination}
     pairs = [pair for findings in find_all(workshop.shared, functions) for pair in _tests(findings)]
-    written, exists = None, placement.destination in placement.own
-    if wants_code or exists:
-        written = writer.write_tests(replace(assignment, scenarios=[scenario for scenario, _ in pairs]))
-    return Generation(destination, exists, placement.runner, [test for _, test in pairs], written)
+    assignment = replace(assignment, scenarios=[scenario for scenario, _ in pairs])
+    obstacles = writer.obstacles(assignment) if pairs else {}
+    tests = [structs.replace(test, todo=obstacles.get(index, test.todo)) for index, (_, test) in enumerate(pairs)]
+    exists = placement.destination in placement.own
+    written = writer.write_tests(assignment) if wants_code or exists else None
+    return Generation(destination, exists, placement.runner, tests, written)
 
 
 def _tests(findings: Findings) -> Iterator[tuple[Scenario, ProposedTest]]:

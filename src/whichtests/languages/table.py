@@ -206,7 +206,8 @@ def advice_module(path: str, name: str) -> ModuleType:
     """A language's part in advice, by a file of that language.
 
     `describing.module` has `describe(path, source) -> Module` and `read_parameters(text) -> Function`;
-    `semantics.table` has `SEMANTICS`; `writing.tests` has `write_tests` and `takes_fixtures`;
+    `semantics.table` has `SEMANTICS`; `writing.tests` has `write_tests`, `takes_fixtures` and
+    `obstacles`, which says by index why a scenario with a known result can only be written as a todo;
     `contacts` has `CONTACTS`; `auditing.reader` has `read_suite_file` and `read_source`.
     """
     return import_module(f"whichtests.languages.{_LANGUAGES[paths.extension(path)]}.{name}")

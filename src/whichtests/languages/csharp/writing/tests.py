@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from whichtests.errors import WhichtestsError
 from whichtests.languages.csharp.semantics.notation import quoted
 from whichtests.languages.csharp.writing.bodies import Body, paragraphs
 from whichtests.languages.csharp.writing.manner import read_manner
@@ -27,6 +28,15 @@ _SPOKEN = (
 
 def write_tests(assignment: Assignment) -> str:
     return _File(assignment).text() if assignment.scenarios else ""
+
+
+def obstacles(assignment: Assignment) -> dict[int, str]:
+    try:
+        file = _File(assignment)
+    except WhichtestsError:
+        # A framework that is not written for is an error only once code is asked for.
+        return {}
+    return {index: reason for index, one in enumerate(assignment.scenarios) if (reason := file.obstacle(one))}
 
 
 def takes_fixtures(assignment: Assignment) -> bool:
@@ -54,6 +64,14 @@ class _File:
         else:
             parts = [self._block(f"namespace {manner.namespace}", paragraphs(inside, declared))]
         return "\n".join(paragraphs(outside, *parts)) + "\n"
+
+    def obstacle(self, scenario: Scenario) -> str:
+        try:
+            if not isinstance(scenario.expected, Todo):
+                Body(scenario, self._names, self._manner).lines(scenario.expected)
+        except UnwritableError as error:
+            return str(error)
+        return ""
 
     def _using(self, space: str) -> str:
         """Inside a namespace, its own words come first."""

@@ -21,6 +21,11 @@ def write_tests(assignment: Assignment) -> str:
     return _File(assignment).text() if assignment.scenarios else ""
 
 
+def obstacles(assignment: Assignment) -> dict[int, str]:
+    """Whatever the finder has run can be spelled here."""
+    return {}
+
+
 def takes_fixtures(assignment: Assignment) -> bool:
     return False
 

@@ -23,6 +23,11 @@ def write_tests(assignment: Assignment) -> str:
     return _Writer(assignment).text()
 
 
+def obstacles(assignment: Assignment) -> dict[int, str]:
+    """Whatever the finder has run can be spelled here."""
+    return {}
+
+
 def takes_fixtures(assignment: Assignment) -> bool:
     """The methods of a `TestCase` cannot ask for them."""
     return read_manner(assignment).base is None

@@ -114,3 +114,44 @@ def test_existing_rows_and_set_up_count_as_tests_and_a_switch_is_one_table(plan)
     assert {one["symbol"] for one in found["proposals"]} == {"Grades.Name"}
     assert [one["title"] for one in found["proposals"] if one["kind"] == "branch"] == ["tells 5 values of `n` apart"]
     assert found["already_tested"]
+
+
+def test_requests_doors_and_destinations_in_a_layered_application(plan):
+    controller = """[Route("orders")] public class OrdersController(IClock clock) : ControllerBase
+{
+    // Old
+    [HttpPost] public IActionResult Add(int qty) { if (qty > 9) return BadRequest(); return Ok(qty); }
+}"""
+    endpoints = """public class Items
+{
+    public void Map(WebApplication app) { var group = app.MapGroup("items"); }
+    public static int Update(int id) => id;
+}"""
+    handler = "public record Pay(int Sum);\npublic class PayHandler { public int Handle(Pay pay) => pay.Sum + 1; }"
+    tests = '<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><PackageReference Include="xunit" />'
+    tests += '<ProjectReference Include="../Shop/Shop.csproj" /></ItemGroup></Project>'
+    before = PROJECT | {
+        "whichtests.toml": '[plan]\none_way_doors = ["Shop/Old*"]',
+        "Shop/OldController.cs": controller.replace("Orders", "Old"),
+        "Shop/OrdersController.cs": controller,
+        "Shop/Items.cs": endpoints,
+        "Shop/Pay.cs": handler,
+        "Shop.Tests/Shop.Tests.csproj": tests,
+        "Shop.Tests/OtherTests.cs": "class OtherTests { [Fact] public void Runs() { } }",
+        "Flows/Flows.csproj": tests,
+        "Flows/PayTests.cs": "class PayTests { [Fact] public void Pays() => App.Send(new Pay(1)); }",
+    }
+    found = plan(
+        before,
+        {
+            "Shop/OldController.cs": before["Shop/OldController.cs"].replace("// Old", "// New"),
+            "Shop/OrdersController.cs": controller.replace("> 9", "> 5"),
+            "Shop/Items.cs": endpoints.replace('"items");', '"items"); group.MapPut(Update, "{id}");'),
+            "Shop/Pay.cs": handler.replace("+ 1", "+ 2"),
+        },
+    )
+    items = {one["symbol"]: one for one in reversed(found["proposals"])}
+    assert found["risk_class"] == "refactor"
+    assert items["OrdersController.Add"]["input"] == "POST /orders with qty=5, and POST /orders with qty=6"
+    assert any(one["title"] == "answers PUT /items/{id}" for one in found["proposals"])
+    assert items["PayHandler.Handle"]["destination"] == "Flows/PayTests.cs"

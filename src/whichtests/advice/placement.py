@@ -50,7 +50,9 @@ def _place_in_a_project(workshop: Workshop, path: str, suites: list[Suite], user
     world = workshop.world
     seeing = suites_that_see(world, path, suites)
     tests = [test for suite in seeing for test in suite.tests]
-    named = namesakes(path, tests, lambda test: test in users or test in seeing[0].tests)
+    # A handler's tests name only the request that is declared beside it.
+    near = {*users, *workshop.imports.importers.get(path, ()), *(seeing[0].tests if seeing else ())}
+    named = namesakes(path, tests, near.__contains__)
     own = _own(named, users, tests)
     suite = next((one for one in seeing if not named or named[0] in one.tests), None)
     if suite is None:

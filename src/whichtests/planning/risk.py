@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whichtests.cases.following.state import quoted
 from whichtests.config import matches
+from whichtests.languages.table import is_code
 from whichtests.model.changes import Status
 from whichtests.planning import layers, members
 from whichtests.planning.findings import RiskClass
@@ -45,6 +46,9 @@ def _first_of(reasons: list[str]) -> str:
 
 def _door(file: TouchedFile, subject: Subject) -> str:
     plan = subject.settings.plan
+    has_new_code = subject.is_whole or file.symbols or file.retyped or file.added or file.removed
+    if file.status is Status.MODIFIED and is_code(file.path) and not has_new_code:
+        return ""
     for path in filter(None, (file.path, file.old_path)):
         if matches(path, plan.one_way_doors):
             return f"{path} is a one-way door by the settings"

@@ -36,7 +36,10 @@ def wording_of(case: Case, outsides: Outsides, *, by_request: bool) -> Wording:
 
 
 def _as_request(case: Case) -> str:
-    values = case.call.removeprefix(case.function.name).removeprefix("(").removesuffix(")").partition(", <")[0]
+    # A client does not construct the controller.
+    _, method, passed = case.call.partition(f").{case.function.name.rpartition('.')[2]}(")
+    passed = passed if method else case.call.removeprefix(case.function.name).removeprefix("(")
+    values = passed.removesuffix(")").partition(", <")[0]
     return request_of(case.function) + (f" with {values}" if values and values[0] != "<" else "")
 
 

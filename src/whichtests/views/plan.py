@@ -60,7 +60,8 @@ def _focused(plan: Plan) -> Iterator[Section]:
     yield Section(text=f"{_needs(plan)} {_health(plan)}".strip())
     for one in plan.proposals[:_SENTENCES]:
         where = f"Add it to {one.destination}{_framework(one)}" + (f", following {one.follow}." if one.follow else ".")
-        test = f"{one.symbol} ({one.file}:{one.line}), given {one.input}: {one.expected}."
+        place = f"{one.symbol} ({one.file}:{one.line})" if one.symbol else f"{one.file}:{one.line}"
+        test = f"{place}, given {one.input}: {one.expected}."
         label = f"{one.id} {one.priority}, {_LEVELS[one.level]}{_origin(one)}"
         yield Section(text=f"{label}: {test} {_sentence(one.rationale)} {where}")
     for blocked in plan.blocked[:_SENTENCES]:

@@ -123,8 +123,17 @@ def endpoints(root: Node, text: bytes, outlines: Sequence[Outline]) -> Iterator[
         prefixes, inherited = _groups(part(access, "expression"), outline, _MOST_GROUPS)
         whole, own = _chained(call)
         method = verb.upper() if verb in _VERBS else "GET" if verb == "HealthChecks" else "ALL"
-        route = Route(method, _joined([*prefixes, _address(given[0], outline)]))
-        yield Endpoint(route, whole, name, given[-1] if given[1:] and verb != "HealthChecks" else None, inherited + own)
+        addresses, handler = given[:1], given[-1] if given[1:] and verb != "HealthChecks" else None
+        if _is_a_method(given[0], outline):
+            # A project's own overload, as in `MapPut(Update, "{id}")`.
+            addresses, handler = given[1:2], given[0]
+        route = Route(method, _joined([*prefixes, *(_address(one, outline) for one in addresses)]))
+        yield Endpoint(route, whole, name, handler, inherited + own)
+
+
+def _is_a_method(node: Node, outline: Outline | None) -> bool:
+    member = outline.members.get(source(node)) if outline else None
+    return member is not None and member.node.type == "method_declaration"
 
 
 def holder_of(node: Node, outlines: Sequence[Outline]) -> Outline | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from whichtests.cases.finder import Case
+from whichtests.cases.following.trace import RECEIVER
 from whichtests.cases.outside import request_of
 from whichtests.cases.traits.words import security_of
 from whichtests.model.behaviours import code
@@ -57,7 +58,7 @@ class Study:
     def told(self, case: Case) -> tuple[str, str]:
         """Its input, and its result if that is known."""
         given, expected = wording_of(case, self.subject.outsides, by_request=case.function.route is not None)[:2]
-        values = case.arguments.items()
+        values = [(name, value) for name, value in case.arguments.items() if name != RECEIVER]
         if case.function.route and values and all(type(value) in (int, float, bool, str) for _, value in values):
             # A request has no positions to pass its values by.
             named = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values)

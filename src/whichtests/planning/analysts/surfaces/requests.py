@@ -38,10 +38,19 @@ def findings(subject: Subject, files: list[TouchedFile]) -> Iterator[Finding]:
             yield _of_handler(subject, one, served, is_new=is_new)
     for file in files:
         for served in routes_of(file.module):
-            line, key = file.first_change(served.line, served.end_line), (served.method, served.address)
+            line = file.first_change(served.line, served.end_line) or _line_that_maps(file, served)
+            key = served.method, served.address
             if line and key not in seen and (key not in had or (served.handler and line in file.added)):
                 yield _of_registration(file, served, line)
     yield from _of_removals(files)
+
+
+def _line_that_maps(file: TouchedFile, served: Served) -> int:
+    """An old function may get its route from a new line elsewhere in its file. 0 if none passes it on."""
+    if not served.function:
+        return 0
+    passed = re.compile(rf"[(,]\s*(\w+\.)*{re.escape(served.function.name.rpartition('.')[2])}\s*[,)]")
+    return min((line for line in file.added if passed.search(file.lines[line - 1])), default=0)
 
 
 def _of_removals(files: list[TouchedFile]) -> Iterator[Finding]:

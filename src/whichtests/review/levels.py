@@ -10,7 +10,11 @@ from whichtests.config.review import ReviewSettings
 from whichtests.model.audits import TouchKind
 
 _SPELLINGS: dict[Level, str] = {"e2e": "e2e|end[-_]to[-_]end|acceptance", "integration": "integration", "unit": "unit"}
-_CAPITALISED: dict[Level, str] = {"e2e": "E2[Ee]|EndToEnd|Acceptance", "integration": "Integration", "unit": "Unit"}
+_CAPITALISED: dict[Level, str] = {
+    "e2e": "E2[Ee]|EndToEnd|Acceptance",
+    "integration": r"Integration|Functional(?=\.?Tests?/)",
+    "unit": "Unit",
+}
 """As in `Shop.Integration.Tests/` and `CartIntegrationTests.cs`."""
 _IN_A_PATH = {
     level: re.compile(

@@ -134,4 +134,5 @@ class Packages:
         if name is None:
             return set()
         requirement = re.compile(rf"""(["']|^\s*){re.escape(name[1])}(["'\[<>=~!; ]|$)""", re.MULTILINE)
-        return {folder for folder, text in self._texts.items() if requirement.search(text)}
+        # A package of the same name does not depend on this one.
+        return {folder for folder, text in self._texts.items() if requirement.search(_NAME.sub("", text, count=1))}

@@ -95,3 +95,11 @@ def test_a_change_is_followed_through_an_unreadable_file(repo):
     answer = after_change(repo, SHOP | {"shop/cart.py": SHOP["shop/cart.py"] + "def broken(:\n"}, NET_CHANGES)
     assert "checks/test_total.py" in must_or_should(answer)
     assert [notice["file"] for notice in answer["unknowns"]] == ["shop/cart.py"]
+
+
+def test_unpacking_in_a_bare_tuple_is_no_syntax_error(shop):
+    prices = "def net():\n    return 'é', *(one for one in [1]), *[label]\n\n\ndef label():\n    return 'price'\n"
+    shop.commit("Unpack", {"shop/prices.py": prices})
+    shop.write({"shop/prices.py": prices.replace("[1]", "[2]")})
+    answer = select(shop)
+    assert (answer["changed"][0]["symbols"], answer["unknowns"]) == (["net"], [])

@@ -14,13 +14,11 @@ from whichtests.languages.python.imports import search_imports
 from whichtests.languages.python.module import ModuleWalker
 from whichtests.languages.python.notation import NOTATION
 from whichtests.languages.python.placement import note_placement
+from whichtests.languages.python.repairs import repaired
 from whichtests.model.facts import Facts, Kind, Trait
 
 _LANGUAGE = Language(tree_sitter_python.language())
 _KINDS = kind_names(_LANGUAGE)
-# Syntax that is newer than the grammar: lazy imports, and the defaults of type parameters.
-_LAZY = re.compile(rb"^([ \t]*)lazy +((?:import|from) .*)", re.MULTILINE)
-_TYPE_PARAMETERS = re.compile(rb"(\b(?:def|class|type) \w+)(\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])")
 
 _READS_TYPES = re.compile(rb"^[ \t]*(?:class |@(?!(?:functools\.)?wraps\())", re.MULTILINE)
 
@@ -72,8 +70,7 @@ def _evaluates_types(nodes: list[Node], source: bytes) -> bool:
 def parse_file(source: bytes) -> tuple[bytes, Node]:
     root = parse(_LANGUAGE, source)
     if root.has_error:
-        source = _LAZY.sub(rb"\1\2", source)
-        source = _TYPE_PARAMETERS.sub(lambda found: found[1] if b"=" in found[2] else found[0], source)
+        source = repaired(source)
         root = parse(_LANGUAGE, source)
     return source, require_sound(root)
 

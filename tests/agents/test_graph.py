@@ -71,6 +71,8 @@ def test_keeps_to_a_depth_a_direction_and_types(shop: Repo) -> None:
     assert methods["stats"]["nodeTypes"] == {"method": 4, "file": 1}
     assert ids(graph(shop, TOTAL, "--direction=outbound", "--exclude-type=method")) == [TOTAL, WITH_TAX]
     assert ids(whichtests(shop.path / "shop", "graph", "tax.py", "--depth=0").json) == ["file:shop/tax.py"]
+    assert ids(graph(shop, "with_tax", "--depth=0")) == [WITH_TAX]
+    assert ids(graph(shop, "shop/cart.py:11", "--depth=0")) == ids(graph(shop, "Cart.total", "--depth=0")) == [TOTAL]
 
     for name, message in {
         "shop/cart.py::total": TOTAL,

@@ -1,6 +1,7 @@
 """What can be named, and what is refused."""
 
 from support.product import whichtests
+from support.projects import WEB
 
 ACCOUNTS = """
     from flask import Flask
@@ -32,6 +33,20 @@ def test_files_functions_folders_and_features(shop, design):
     assert symbols(design(shop.path / "shop", "pricing.py")) == {"price"}
     assert design(shop, ".")["files"] == ["shop/accounts.py", "shop/pricing.py"]
     assert symbols(design(shop, "examples")) == {"show"}
+
+
+def test_a_function_that_is_exported_through_a_constant_goes_by_that_name(repo, design):
+    clamp = """
+        function clampImpl(api: Store, n: number) { return n > 9 ? api.getState() : n }
+        export const clamp = clampImpl as unknown as Clamp
+        function twiceImpl(n: number) { return 2 * n }
+        export const twice = twiceImpl
+        export function other(n: number) { return n + 1 }
+    """
+    repo.commit("First", WEB | {"src/clamp.ts": clamp})
+    assert symbols(design(repo, "src/clamp.ts")) == {"clampImpl", "twiceImpl", "other"}
+    assert "Complexity: simple" in whichtests(repo, "design", "src/clamp.ts::clamp").out
+    assert "import { twice } from './clamp'" in whichtests(repo, "generate", "twice", "--code").out
 
 
 def test_bad_names_are_refused_with_the_nearest(shop):

@@ -5,13 +5,15 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from whichtests.advice.targets import find_name, split_target
 from whichtests.advice.workshop import Workshop, in_workshop
 from whichtests.errors import WhichtestsError
 from whichtests.graph.delta import Delta, How, Seed
+from whichtests.languages.table import is_code
 from whichtests.model.changes import Base, Comparison
 from whichtests.neighbourhood.findings import Affected, Impact, Neighbourhood
 from whichtests.neighbourhood.impact import groups, symbols_in
-from whichtests.neighbourhood.places import Place
+from whichtests.neighbourhood.places import Place, split_id
 from whichtests.neighbourhood.relations import Relations, Stored
 from whichtests.neighbourhood.walking import Walk, neighbourhood
 from whichtests.project import Project, Request
@@ -30,7 +32,7 @@ def neighbourhood_of(project: Project, names: Sequence[str], walk: Walk) -> Neig
 
     def answer(workshop: Workshop) -> Neighbourhood:
         relations = _relations(workshop)
-        return neighbourhood(relations, [relations.places.find(one, project.source.meanings) for one in names], walk)
+        return neighbourhood(relations, [_find(workshop, relations, one) for one in names], walk)
 
     return in_workshop(project, answer)
 
@@ -40,7 +42,7 @@ def impact_of(project: Project, name: str) -> Impact:
 
     def answer(workshop: Workshop) -> tuple[Place, Impact]:
         relations = _relations(workshop)
-        target = relations.places.find(name, project.source.meanings)
+        target = _find(workshop, relations, name)
         found = Impact(relations.places.id_of(target), groups(relations, workshop.world, target), [])
         if not target.name:
             return target, found
@@ -52,6 +54,17 @@ def impact_of(project: Project, name: str) -> Impact:
         return found
     selection = project.select(Request(files=[str(project.source.root / target.path)]), Narrowing())
     return replace(_with_tests(found, selection.tests), unknowns=selection.unknowns)
+
+
+def _find(workshop: Workshop, relations: Relations, text: str) -> Place:
+    """Takes a function as `edge-cases` does, too: by a line, or by its bare name."""
+    meanings, tree = workshop.project.source.meanings, workshop.world.tree
+    if not any(not path or path in tree.files or path in tree.folders for path in meanings(text)):
+        if not is_code(text) and all(map(str.isidentifier, text.split("."))) and not tree.named(text):
+            text = "::".join(find_name(workshop, text))
+        elif not split_id(text)[0]:
+            text = "::".join(filter(None, split_target(text)))
+    return relations.places.find(text, meanings)
 
 
 def _relations(workshop: Workshop) -> Relations:

@@ -27,17 +27,15 @@ def find_target(workshop: Workshop, text: str) -> Target:
     """`FILE`, `FILE::NAME`, `FILE:LINE` or a bare name. A class stands for its methods."""
     if not text.strip():
         raise WhichtestsError("name a file or a function, as in shop/cart.py::Cart.add")
-    file, _, name = text.strip().removesuffix("()").partition("::")
-    if not name and (found := re.fullmatch(r"(.+\.\w+):([\w$#.]+)", file)):
-        file, name = found.groups()
+    file, name = split_target(text)
     path = _find_file(workshop, file, must_be_one=bool(name) or "/" in file or is_code(file))
     if path is None:
-        path, name = _find_name(workshop, file)
+        path, name = find_name(workshop, file)
     module = readable(workshop, path)
     if not name:
         return Target(module, [one for one in module.functions if is_worth_testing(one)])
     name = name.replace("::", ".")
-    functions = _named(module, name)
+    functions = _named(module, name) or _named(module, module.original(name))
     if not functions and name.isdecimal():
         raise WhichtestsError(f"line {name} of {path} is in no function")
     if not functions:
@@ -50,6 +48,12 @@ def find_target(workshop: Workshop, text: str) -> Target:
             f"{name} could be any of {', '.join(f'{path}::{one.name}' for one in functions[:_LISTED])}"
         )
     return Target(module, functions, name if len(functions) > 1 else functions[0].name)
+
+
+def split_target(text: str) -> tuple[str, str]:
+    file, _, name = text.strip().removesuffix("()").partition("::")
+    found = None if name else re.fullmatch(r"(.+\.\w+):([\w$#.]+)", file)
+    return (found[1], found[2]) if found else (file, name)
 
 
 def is_worth_testing(function: Function) -> bool:
@@ -97,13 +101,12 @@ def _find_file(workshop: Workshop, name: str, *, must_be_one: bool) -> str | Non
         return ends[0]
     if ends:
         raise WhichtestsError(f"{name} could be any of {', '.join(ends[:_LISTED])}")
-    if any(path in tree.folders for path in workshop.project.source.meanings(name)):
-        raise WhichtestsError(f"{name} is a folder: name a file in it, or give it to `whichtests design`")
+    _refuse_a_folder(workshop, name)
     nearest = _nearest(name, workshop.sources, "/")
     raise WhichtestsError(f"no such file: {name}" + (f"; the nearest are {', '.join(nearest)}" if nearest else ""))
 
 
-def _find_name(workshop: Workshop, name: str) -> tuple[str, str]:
+def find_name(workshop: Workshop, name: str) -> tuple[str, str]:
     world = workshop.world
     workshop.index.facts.fetch(world.tree, workshop.sources)
     symbols = [
@@ -113,16 +116,31 @@ def _find_name(workshop: Workshop, name: str) -> tuple[str, str]:
     def in_full(path: str, symbol: str) -> str:
         return f".{path.rpartition('.')[0].replace('/', '.')}.{symbol}"
 
-    found = [pair for pair in symbols if in_full(*pair).endswith(f".{name}")]
+    found = [pair for pair in symbols if in_full(*pair).endswith(f".{name}")] or [
+        (path, name) for path in workshop.sources if _is_second_name(workshop, path, name)
+    ]
     if len(found) == 1:
         return found[0]
     if found:
         listed = ", ".join("::".join(pair) for pair in found[: 2 * _LISTED])
         raise WhichtestsError(f"{name} could be any of {len(found)}: {listed}")
+    _refuse_a_folder(workshop, name)
     close = _nearest(name, sorted({symbol for _, symbol in symbols}))
     nearest = [f"{path}::{symbol}" for one in close for path, symbol in symbols if symbol == one][:_LISTED]
     hint = f"the nearest are {', '.join(nearest)}" if nearest else "give FILE::NAME to see what a file has"
     raise WhichtestsError(f"no function is named {name}; {hint}")
+
+
+def _is_second_name(workshop: Workshop, path: str, name: str) -> bool:
+    facts = workshop.world.file(path).facts
+    is_there = name in (facts.exports or ()) or any(one.name == name for one in facts.symbols)
+    module = workshop.program.module(path) if is_there else None
+    return bool(module and _named(module, module.original(name)))
+
+
+def _refuse_a_folder(workshop: Workshop, name: str) -> None:
+    if any(path in workshop.world.tree.folders for path in workshop.project.source.meanings(name)):
+        raise WhichtestsError(f"{name} is a folder: name a file in it, or give it to `whichtests design`")
 
 
 def _nearest(name: str, known: list[str], separator: str = ".") -> list[str]:

@@ -36,7 +36,8 @@ _NODE_TYPE = click.Choice(get_args(NodeType))
 def graph(nodes: tuple[str, ...], form: str | None, as_json: bool, output: Path | None, **walk: Any) -> None:
     """What is around a file or symbol: JSON, Mermaid or DOT.
 
-    Each NODE is a file, FILE::NAME, or an id such as method:shop/cart.py:Cart.add. Nothing is run.
+    Each NODE is a file, FILE::NAME, FILE:LINE, a bare name, or an id such as method:shop/cart.py:Cart.add. Nothing
+    is run.
     """
     form = chosen_format(form, as_json)
     found = neighbourhood_of(open_project(output, needs_git=False), nodes, Walk(**walk))

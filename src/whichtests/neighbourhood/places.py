@@ -90,6 +90,8 @@ class Places:
         known = self.symbols(path)
         if not name or name in known:
             return Place(path, name)
+        if name.isdecimal() and (around := [one for one in known.values() if one.line <= int(name) <= one.end_line]):
+            return Place(path, max(around, key=lambda one: one.line).name)
         if problem := is_code(path) and self._world.file(path).facts.problem:
             raise WhichtestsError(f"cannot read {path}: {problem}")
         nearest = [one for one in known if one.endswith(f".{name}")] or get_close_matches(name, known) or list(known)

@@ -95,7 +95,8 @@ def receiver_contact(callee: str) -> ContactKind | None:
     """By the names in a call such as `self.db.execute`, whose receiver's type is not known."""
     *owners, method = callee.split(".")
     nouns, verb = [words[-1] for owner in owners if (words := words_of(owner))], "".join(words_of(method)[:1])
-    if not nouns or method[:1].isupper():
+    # The stores of Redux and Zustand go by `api`.
+    if not nouns or method[:1].isupper() or method == "getState":
         return None
     # A plain list may be called `objects` too.
     has_model = owners[0][:1].isupper() or "model" in nouns

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from whichtests.model.behaviours.code import Block, Node
+from whichtests.model.behaviours.code import Block, Name, Node
 from whichtests.model.behaviours.surfaces import Element, Registration
 
 Kind = (
@@ -227,6 +227,12 @@ class Module:
     def exports(self) -> Mapping[str, str]:
         """The names that it offers, each with the file's own name for it, if any. `* from x` is one name."""
         return self.read_exports()
+
+    def original(self, name: str) -> str:
+        """The name under which the file defines what it also calls `name`, in an export or a constant."""
+        own = self.exports.get(name) or name
+        found = self.definitions.get(own)
+        return found.value.name if isinstance(found, Variable) and isinstance(found.value, Name) else own
 
     @cached_property
     def registrations(self) -> Sequence[Registration]:

@@ -75,8 +75,10 @@ class _Describer:
         self._path, self._text, self._root = path, text, root
         self._walker = ModuleWalker(text, kinds)
         self._walker.walk(root)
-        self._exported = {chain[0]: name for name, chain in self._walker.exports.items() if len(chain) == 1}
         self._statements = [one.child_by_field_name("declaration") or one for one in children(root)]
+        exported = {chain[0]: name for name, chain in self._walker.exports.items() if len(chain) == 1}
+        originals = _originals(self._statements)
+        self._exported = {originals[own]: name for own, name in exported.items() if own in originals} | exported
         self._comments = [source(one) for one in root.children if one.type == "comment" and "@typedef" in source(one)]
         self._type_nodes = _type_nodes(self._statements)
         typedefs = _TYPEDEF.findall("\n".join(self._comments))
@@ -280,6 +282,17 @@ def _methods(literal: Node) -> Iterator[tuple[str, Node]]:
         value = bare(entry.child_by_field_name("value") or entry)
         if key and key.isidentifier() and value.type in CALLABLES and not has_token(value, "get", "set"):
             yield key, value
+
+
+def _originals(statements: list[Node]) -> dict[str, str]:
+    """`const persist = persistImpl as Persist` is a second name for the same function."""
+    constants = (one for node in statements if has_token(node, "const") for one in children(node))
+    values = ((one, one.child_by_field_name("value")) for one in constants if one.type == "variable_declarator")
+    return {
+        source(part(one, "name")): source(bare(value))
+        for one, value in values
+        if value and bare(value).type == "identifier"
+    }
 
 
 def _type_nodes(statements: list[Node]) -> dict[str, list[Node]]:

@@ -123,6 +123,8 @@ class Imports:
         exports = facts.exports or {}
         if module == path:
             own = [exported for exported, chain in exports.items() if chain == (name,)]
+            if not own and (described := self._assignment.program.module(path)):
+                own = [exported for exported in exports if described.original(exported) == name]
             return name if name in own else next(iter(own), "")
         if not hops:
             return ""

@@ -94,6 +94,7 @@ def test_one_case_narrows_the_suspects(repo):
     after_change(repo, SHOP | {"test_all.py": test}, {"shop/prices.py": PRICES.replace("return", "yield")})
     assert symbols(why(repo, "test_all.py::test_price[1-a]")) == ["net"]
     assert symbols(why(repo, "test_all.py::TestLabel::test_it")) == ["label"]
+    assert symbols(why(repo, "test_price_label")) == ["label"]
     for case, remark in [("test_nothing", "itself reaches no change"), ("test_typo", "Found no test named test_typo")]:
         assert sorted(symbols(why(repo, f"test_all.py::{case}"))) == ["label", "net"]
         assert remark in whichtests(repo, "why", f"test_all.py::{case}").out
@@ -110,6 +111,7 @@ def test_a_javascript_case_goes_by_its_title(repo):
     after_change(repo, WEB | {"src/all.test.ts": test}, AREA_CHANGES | {"src/menu.ts": "export function menu() {}"})
     assert symbols(why(repo, "all.test.ts::lists dishes")) == ["menu"]
     assert symbols(why(repo, "src/all.test.ts > a group > lists dishes")) == ["menu"]
+    assert symbols(why(repo, "lists dishes")) == ["menu"]
     assert symbols(why(repo, "all.test.ts::measures [cm]")) == ["area"]
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from whichtests.project import Project, Request
 from whichtests.selection.file_kinds import is_output
 from whichtests.selection.findings import Explanation
 from whichtests.selection.selecting import Selector
-from whichtests.selection.why import explain
+from whichtests.selection.why import explain, files_defining
 
 _FAILURES_EXPLAINED = 20
 _PASSES_TRIED = 20
@@ -44,8 +45,10 @@ def explain_tests(project: Project, tests: Sequence[NamedTest | str], request: R
     def answer(selector: Selector) -> list[tuple[NamedTest, Explanation]]:
         known = [*selector.evidence.suites_of, *selector.evidence.other_tests]
         follow_moves(project, store, known)
+        defining = partial(files_defining, selector)
         named = [
-            find_test(project, one, known, comparison.new, store) if isinstance(one, str) else one for one in tests
+            find_test(project, one, known, comparison.new, store, defining) if isinstance(one, str) else one
+            for one in tests
         ]
         return [(test, _explain(project, selector, test)) for test in named]
 

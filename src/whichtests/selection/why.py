@@ -59,6 +59,15 @@ def explain(selector: Selector, test: str, case: str, last_commit: LastCommit) -
     )
 
 
+def files_defining(selector: Selector, case: str) -> list[str]:
+    """The test files that have a case of just this name or title."""
+
+    def is_it(name: str) -> bool:
+        return symbol_name(name) == case or (not name.startswith(TITLE) and name.endswith(f".{case}"))
+
+    return [test for test in selector.evidence.suites_of if is_code(test) and any(map(is_it, _cases(selector, test)))]
+
+
 def is_by_name(reason: str) -> bool:
     return reason.startswith("namesake")
 

@@ -18,6 +18,7 @@ def test_help_is_a_menu_with_an_example_for_every_command(tmp_path):
     assert listed == commands.list_commands(click.Context(commands))
     assert {"select", "run", "plan", "edge-cases"} < set(listed)
     assert whichtests(tmp_path, "help").out == menu
+    assert whichtests(tmp_path, "help", "run").out.startswith("Usage: whichtests run ")
 
 
 def test_version(tmp_path):
@@ -34,7 +35,14 @@ def test_version(tmp_path):
         ("--files ,", "--files is empty"),
         ("''", "name is empty"),
         ("shop/gone.py", "no such file or folder: shop/gone.py"),
-        ("selct", "no such command, file or folder: selct; the commands are select, run,"),
+        ("selct", "no such command, file or folder: selct; did you mean `whichtests select`?"),
+        ("edge_cases", "did you mean `whichtests edge-cases`?"),
+        ("hello", "the commands are select, run,"),
+        ("shop/prices.py::net", "this takes whole files"),
+        ("gaps shop/prices.py", "`whichtests design shop/prices.py`"),
+        ("flaky checks/test_net.py", "`whichtests run --only checks/test_net.py --repeat 10`"),
+        ("generate shop", "shop is a folder"),
+        ("plan --pr 1 --output plan.md", "leave out --output"),
         ("..", "is outside the project"),
         (".git/HEAD", "no part of the project"),
         ("shop --staged", "cannot go with --base or --staged"),
@@ -48,13 +56,21 @@ def test_version(tmp_path):
         ("--base scan", "unknown revision 'scan'"),
         ("why", "Missing argument"),
         ("why ''", "is not a test file"),
-        ("why shop/prices.py", "shop/prices.py is not a test file"),
+        ("why shop/prices.py", "shop/prices.py is not a test file of any runner; `whichtests shop/prices.py` lists"),
     ],
 )
 def test_a_wrong_request_gets_one_line(shop, arguments, message):
     status, out, err = whichtests(shop, *shlex.split(arguments))
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_plan_and_flaky_take_the_options_of_the_other_reports(shop):
+    for request in (["plan", "--files", "shop/cart.py,shop/mail.py"], ["flaky"]):
+        assert whichtests(shop, *request, "--format", "json").json == whichtests(shop, *request, "--json").json
+        assert whichtests(shop, *request, "--format", "markdown", "-o", f"{request[0]}.md")[:2] == (0, "")
+    assert re.match(r"#+ Test plan: .*2 files", (shop.path / "plan.md").read_text())
+    assert "No test results" in (shop.path / "flaky.md").read_text()
 
 
 def test_without_git_the_files_must_be_named(tmp_path):

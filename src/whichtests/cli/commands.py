@@ -72,11 +72,11 @@ class _Commands(click.Group):
         if ctx.resilient_parsing and not args:
             return super().parse_args(ctx, args)
         is_own = bool(args) and args[0] in (*_COMMANDS, "--help", "-h", "--version")
-        if args == ["help"]:
-            return super().parse_args(ctx, ["--help"])
+        if args == ["help"] or (args[:1] == ["help"] and args[1] in _COMMANDS):
+            return super().parse_args(ctx, [*args[1:], "--help"])
         if not (is_own or ctx.resilient_parsing) and (late := _misplaced_command(args)):
             raise click.UsageError(f"put the command before its options: whichtests {late} ...")
-        if args and not is_own and args[0].isalpha():
+        if args and not is_own and args[0].replace("-", "_").isidentifier():
             ctx.meta[_FIRST_WORD] = args[0]
         return super().parse_args(ctx, args if is_own else ["select", *args])
 
@@ -86,10 +86,11 @@ class _Commands(click.Group):
         except MissingPathError as error:
             if error.name != ctx.meta.get(_FIRST_WORD):
                 raise
-            names = ", ".join(_COMMANDS)
-            raise click.UsageError(
-                f"no such command, file or folder: {error.name}; the commands are {names}"
-            ) from error
+            from difflib import get_close_matches
+
+            near = get_close_matches(error.name, _COMMANDS, 1, 0.7)
+            hint = f"did you mean `whichtests {near[0]}`?" if near else f"the commands are {', '.join(_COMMANDS)}"
+            raise click.UsageError(f"no such command, file or folder: {error.name}; {hint}") from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _COMMANDS)) + 2

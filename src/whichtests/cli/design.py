@@ -6,11 +6,9 @@ import click
 
 from whichtests.advice.designing import QUICK, THOROUGH, design_for
 from whichtests.advice.workshop import in_workshop
-from whichtests.cli import terminal
-from whichtests.cli.shared import OUTPUT_FILE, json_option, open_project, show, verbose_option
+from whichtests.cli.shared import OUTPUT_FILE, chosen_format, json_option, open_project, show_as, verbose_option
 from whichtests.execution.report_files import open_report
 from whichtests.views.design import design_sections
-from whichtests.views.document import as_markdown
 
 
 @click.command()
@@ -28,14 +26,10 @@ def design(
     Each PATH is a file, a folder, FILE::NAME, or a feature's name such as "password reset". Cases that existing tests
     have are left out. Nothing is run.
     """
-    if as_json and form not in (None, "json"):
-        raise click.UsageError(f"choose one format, not json and {form}")
+    form = chosen_format(form, as_json)
     if output and (output.exists() or output.is_symlink()):
         raise click.UsageError(f"{output} exists, and is never overwritten: name a new file")
     project = open_project(output, needs_git=False)
     effort = THOROUGH if everything else QUICK
     found = in_workshop(project, lambda shop: design_for(shop, targets, open_report, effort))
-    if form == "markdown":
-        terminal.write(as_markdown(design_sections(found, verbose=verbose)), output)
-    else:
-        show(found, as_json or form == "json", lambda: design_sections(found, verbose=verbose), output)
+    show_as(form, found, lambda: design_sections(found, verbose=verbose), output)

@@ -7,10 +7,9 @@ import click
 
 from whichtests.advice.gaps import GapsRequest, find_gaps
 from whichtests.cli import terminal
-from whichtests.cli.shared import chosen_format, open_project, report_options, show
+from whichtests.cli.shared import chosen_format, open_project, report_options, show_as
 from whichtests.execution.report_files import coverage_reports, open_report
 from whichtests.reports.coverage.finding import ReportPath
-from whichtests.views.document import as_markdown
 from whichtests.views.gaps import gaps_sections, gate_verdict
 
 
@@ -46,10 +45,8 @@ def gaps(
         from whichtests.views.sarif import as_sarif
 
         terminal.write(as_sarif(found), output)
-    elif form == "markdown":
-        terminal.write(as_markdown(gaps_sections(found, reports, verbose=verbose)), output)
     else:
-        show(found, form == "json", lambda: gaps_sections(found, reports, verbose=verbose), output)
+        show_as(form, found, lambda: gaps_sections(found, reports, verbose=verbose), output)
     if output or form in ("json", "sarif"):
         for message in filter(None, (*found.warnings, gate_verdict(found))):
             terminal.notify(message)

@@ -21,10 +21,13 @@ from whichtests.errors import WhichtestsError
 def mcp(roots: tuple[Path, ...]) -> None:
     """Serve coding agents over MCP, on stdio.
 
-    It needs the extra: pip install 'whichtests[mcp]'. Its tools only read, and never run tests.
+    It needs the extra, whichtests[mcp]. Its tools only read, and never run tests.
     """
     if find_spec("mcp") is None:
-        raise WhichtestsError("the server needs the MCP SDK: pip install 'whichtests[mcp]'")
+        raise WhichtestsError(
+            "the server needs the extra whichtests[mcp]: in your clone of whichtests, run "
+            "`pip install '.[mcp]'` or `pipx install --force '.[mcp]'`"
+        )
     from whichtests.mcp.roots import roots_around
     from whichtests.mcp.server import serve
 

@@ -4,13 +4,21 @@ import re
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from whichtests.advice.planning import PlanOptions, make_plan
 from whichtests.advice.scoping import has_no_change, whole_project
-from whichtests.cli.shared import json_option, make_request, open_project, show, verbose_option
+from whichtests.cli.shared import (
+    chosen_format,
+    document_options,
+    make_request,
+    open_project,
+    show_as,
+    the_changed_files,
+)
 from whichtests.errors import WhichtestsError
 from whichtests.planning.findings import Plan
 from whichtests.views.document import count
@@ -41,8 +49,7 @@ def _planner(model: bool, url: str | None, name: str | None, key_variable: str |
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[FILE or FOLDER]...")
-@click.option("--base", metavar="REV", help="Compare with the fork point from REV, not from the default branch.")
-@click.option("--staged", is_flag=True, help="Take only what is staged.")
+@the_changed_files
 @click.option(
     "--focus",
     metavar="TEXT",
@@ -66,8 +73,7 @@ def _planner(model: bool, url: str | None, name: str | None, key_variable: str |
 @click.option("--model-url", metavar="URL", help="The model's endpoint, in place of WHICHTESTS_MODEL_URL.")
 @click.option("--model-name", metavar="NAME", help="The model's name there, in place of WHICHTESTS_MODEL_NAME.")
 @click.option("--model-key-var", metavar="NAME", help="The variable with its key, in place of WHICHTESTS_MODEL_KEY.")
-@json_option
-@verbose_option
+@document_options
 def plan(
     focus: str,
     size: str | None,
@@ -80,14 +86,17 @@ def plan(
     model_url: str | None,
     model_name: str | None,
     model_key_var: str | None,
+    form: str | None,
     as_json: bool,
+    output: Path | None,
     verbose: bool,
     **change: Any,
 ) -> None:
     """The tests that a change still needs. It writes no test."""
-    request = make_request(listed=(), granularity=None, no_graph=False, **change)
-    if checklist and as_json:
-        raise click.UsageError("--checklist and --json are two layouts: give one")
+    request = make_request(granularity=None, no_graph=False, **change)
+    form = chosen_format(form, as_json)
+    if checklist and form:
+        raise click.UsageError(f"--checklist and {'--json' if as_json else '--format'} are two layouts: give one")
     planner = _planner(model, model_url, model_name, model_key_var)
     options = PlanOptions("files" if request.files else "change", focus, size)
     if pr is not None or post or auto:
@@ -95,11 +104,14 @@ def plan(
             raise click.UsageError(
                 "a pull request is planned as it is: leave out files, --base, --staged and --checklist"
             )
+        if output or form == "markdown":
+            raise click.UsageError("a pull request's plan has files of its own: leave out --output and --format")
         from whichtests.cli.pull_request import serve_pull
 
+        as_json = form == "json"
         serve_pull(open_project(), pr or 0, partial(planner, options=options), auto=auto, post=post, as_json=as_json)
         return
-    project = open_project()
+    project = open_project(output)
     comparison = project.compare(request)
     if not (request.base or request.staged or request.files) and has_no_change(comparison):
         comparison, options = whole_project(project), options._replace(scope="project")
@@ -114,6 +126,6 @@ def plan(
     if checklist:
         from whichtests.cli.pull_request import show_checklist
 
-        show_checklist(project, comparison, found)
+        show_checklist(project, comparison, found, output)
     else:
-        show(found, as_json, lambda: plan_sections(found, verbose=verbose))
+        show_as(form, found, lambda: plan_sections(found, verbose=verbose), output)

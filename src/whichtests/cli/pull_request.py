@@ -19,9 +19,9 @@ from whichtests.views.plan_files import as_sidecar, as_skip, as_summary
 from whichtests.views.pull_request import as_comment
 
 
-def show_checklist(project: Project, comparison: Comparison, plan: Plan) -> None:
+def show_checklist(project: Project, comparison: Comparison, plan: Plan, output: Path | None) -> None:
     text = as_skip(0, plan.skipped) if plan.skipped else as_comment(offline_report(project, comparison, plan))
-    terminal.write(text, None)
+    terminal.write(text, output)
 
 
 def serve_pull(project: Project, number: int, planner: Planner, *, auto: bool, post: bool, as_json: bool) -> None:

@@ -6,9 +6,8 @@ import click
 
 from whichtests.advice.reviewing import review_of
 from whichtests.cli import terminal
-from whichtests.cli.shared import chosen_format, open_project, report_options, show
+from whichtests.cli.shared import chosen_format, open_project, report_options, show_as
 from whichtests.review.baselines import fingerprints_in
-from whichtests.views.document import as_markdown
 from whichtests.views.review import review_sections
 
 
@@ -38,10 +37,8 @@ def review(
         from whichtests.views.sarif import review_as_sarif
 
         terminal.write(review_as_sarif(found), output)
-    elif form == "markdown":
-        terminal.write(as_markdown(review_sections(found, verbose=verbose)), output)
     else:
-        show(found, form == "json", lambda: review_sections(found, verbose=verbose), output)
+        show_as(form, found, lambda: review_sections(found, verbose=verbose), output)
     if output or form in ("json", "sarif"):
         for warning in found.warnings:
             terminal.notify(warning)

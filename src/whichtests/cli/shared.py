@@ -15,7 +15,7 @@ from whichtests.git.sources import Source
 from whichtests.model.durations import parse_duration
 from whichtests.project import Project, Request
 from whichtests.views import data
-from whichtests.views.document import Section, as_text
+from whichtests.views.document import Section, as_markdown, as_text
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -30,12 +30,15 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[_Function], _Functi
     return apply
 
 
-about_the_change = _options(
+the_changed_files = _options(
     click.option("--base", metavar="REV", help="Compare with the fork point from REV, not from the default branch."),
     click.option("--staged", is_flag=True, help="Take only what is staged."),
     click.option(
         "--files", "listed", metavar="A,B", multiple=True, help="Count these whole files or folders as changed."
     ),
+)
+about_the_change = _options(
+    the_changed_files,
     click.option(
         "--granularity", type=click.Choice(["symbol", "file"]), help="With file, select all that imports a change."
     ),
@@ -55,6 +58,14 @@ report_options = _options(
         "form",
         type=click.Choice(["terminal", "markdown", "json", "sarif"]),
         help="How to print the report.",
+    ),
+    json_option,
+    click.option("--output", "-o", type=OUTPUT_FILE, help="Write the report to this file."),
+    verbose_option,
+)
+document_options = _options(
+    click.option(
+        "--format", "form", type=click.Choice(["terminal", "markdown", "json"]), help="How to print the report."
     ),
     json_option,
     click.option("--output", "-o", type=OUTPUT_FILE, help="Write the report to this file."),
@@ -111,3 +122,10 @@ def make_request(
 def show(findings: Struct, as_json: bool, sections: Callable[[], list[Section]], output: Path | None = None) -> None:
     colour = output is None and terminal.is_styled(sys.stdout)
     terminal.write(data.as_json(findings) if as_json else as_text(sections(), colour=colour), output)
+
+
+def show_as(form: str | None, findings: Struct, sections: Callable[[], list[Section]], output: Path | None) -> None:
+    if form == "markdown":
+        terminal.write(as_markdown(sections()), output)
+    else:
+        show(findings, form == "json", sections, output)

@@ -61,8 +61,9 @@ def our_interpreter(job: Job, package: str) -> Start:
 
 def not_installed(job: Job, package: str, where: str) -> RunnerError:
     install = _INSTALLS.get(job.suites[0].command[0], f"python -m pip install {package}")
+    tests = f"the tests in {folder}" if (folder := job.suites[0].folder) else "the tests"
     return RunnerError(
-        f"{package} is not installed {where}, so the tests in {job.suites[0].folder or '.'} cannot run: "
+        f"{package} is not installed {where}, so {tests} cannot run: "
         f"install it (`{install}`), activate the environment that has it, or set `commands.{job.runner}`"
     )
 

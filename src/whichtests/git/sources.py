@@ -89,6 +89,8 @@ class Source:
             raise WhichtestsError(f"{name} is outside the project at {self.root}")
         if os.path.lexists(self.root / meanings[0]):
             raise WhichtestsError(f"{name} is empty or ignored by git, so it is no part of the project")
+        if "::" in name:
+            raise WhichtestsError(f"this takes whole files, not {name}: give {name.partition('::')[0]}")
         raise MissingPathError(name)
 
     def commit(self, revision: str) -> str:

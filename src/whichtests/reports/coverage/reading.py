@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from shlex import quote
 from typing import BinaryIO
 
+from whichtests.languages.table import is_code
 from whichtests.model.coverage import CoverageReport
 from whichtests.reports import xml_files
 from whichtests.reports.coverage.formats import (
@@ -42,6 +44,11 @@ def read_coverage(stream: BinaryIO, name: str) -> CoverageReport:
     """`stream` must be seekable, and `name` is what messages call it."""
     source = Source(stream, name)
     if not (found := _format_of(source)):
+        if is_code(name):
+            raise UnknownFormatError(
+                f"{name} is source, not a coverage report: `whichtests design {quote(name)}` lists the tests "
+                "that it lacks."
+            )
         raise UnknownFormatError(f"{name} is of no known format: {_what_it_is(source)}. {KNOWN_FORMATS}")
     report = CoverageReport(name, found[0])
     try:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from shlex import quote
 from typing import BinaryIO
 
+from whichtests.languages.table import is_code
 from whichtests.reports import json_files, xml_files
 from whichtests.reports.errors import UnknownFormatError
 from whichtests.reports.results.formats import ctrf, jest_json, junit, nunit, trx, xunit
@@ -56,6 +58,11 @@ def read_results(stream: BinaryIO, name: str) -> ResultReport:
         report.format, read = found
         read(source, report)
     if not report.format:
+        if is_code(name):
+            raise UnknownFormatError(
+                f"{name} is source, not a report of results: `whichtests run --only {quote(name)} --repeat 10` "
+                "runs a test file and records how it does."
+            )
         known = ", ".join([*_XML, *_JSON, *_LINES])
         raise UnknownFormatError(f"{name} is of no known format: {cause}. Results are read from {known}.")
     # A file of which nothing is told did not run.

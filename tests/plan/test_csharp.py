@@ -155,3 +155,14 @@ def test_requests_doors_and_destinations_in_a_layered_application(plan):
     assert items["OrdersController.Add"]["input"] == "POST /orders with qty=5, and POST /orders with qty=6"
     assert any(one["title"] == "answers PUT /items/{id}" for one in found["proposals"])
     assert items["PayHandler.Handle"]["destination"] == "Flows/PayTests.cs"
+
+
+def test_a_guard_in_a_statement_of_its_own_holds_for_the_group(plan):
+    def program(*lines):
+        return "\n".join(['var app = WebApplication.Create();\nvar all = app.MapGroup("all");', *lines])
+
+    moved, dropped = 'all.MapGet("a", () => 1)', 'var few = app.MapGroup("few");\nfew.MapGet("b", () => 2);'
+    before = program(f"{moved}.RequireAuthorization();", dropped, 'few.WithTags("b").RequireAuthorization();')
+    after = program(f"{moved};", "all.RequireAuthorization();", dropped)
+    found = plan(PROJECT | {"Shop/Program.cs": before}, {"Shop/Program.cs": after}, "--size", "large")
+    assert [one["symbol"] for one in found["proposals"] if one["priority"] == "CRIT"] == ["GET /few/b"]

@@ -158,8 +158,9 @@ def _groups(node: Node | None, outline: Outline | None, left: int) -> tuple[list
     if node.type == "identifier":
         declared = _declaration_of(node)
         if declared and source(declared.child_by_field_name("type")) == "RouteGroupBuilder":
-            return [_unknown_prefix(source(node))], []
-        return _groups(declared and after_token(declared, "="), outline, left - 1)
+            return [_unknown_prefix(source(node))], _guards_apart(node)
+        prefixes, found = _groups(declared and after_token(declared, "="), outline, left - 1)
+        return prefixes, found + _guards_apart(node)
     access = node.child_by_field_name("function")
     if access is None or access.type != "member_access_expression":
         return [], []
@@ -169,10 +170,31 @@ def _groups(node: Node | None, outline: Outline | None, left: int) -> tuple[list
     return prefixes, found + ([part(access, "name")] if name_of(access) in _GUARDS else [])
 
 
-def _declaration_of(name: Node) -> Node | None:
-    holder = name.parent
+def _guards_apart(group: Node) -> list[Node]:
+    """From statements such as `group.RequireAuthorization();` that always run. They hold for earlier routes too."""
+    holder, found = _body_around(group), []
+    body = holder and (holder.child_by_field_name("body") or holder)
+    listed = children(body) if body else []
+    for statement in (*listed, *(one for top in listed if top.type == "global_statement" for one in children(top))):
+        node = children(statement)[0] if statement.type == "expression_statement" else None
+        called = []
+        while node and (access := node.child_by_field_name("function")) and access.type == "member_access_expression":
+            called.append(part(access, "name"))
+            node = part(access, "expression")
+        if source(node) == source(group) and not any(source(one).startswith("Map") for one in called):
+            found += [one for one in called if source(one) in _GUARDS]
+    return found
+
+
+def _body_around(node: Node) -> Node | None:
+    holder = node.parent
     while holder and holder.type not in ("method_declaration", "compilation_unit"):
         holder = holder.parent
+    return holder
+
+
+def _declaration_of(name: Node) -> Node | None:
+    holder = _body_around(name)
     earlier = (one for one in (within(holder) if holder else ()) if one.end_byte < name.start_byte)
     declared = [
         one for one in earlier if one.type in ("variable_declarator", "parameter") and name_of(one) == source(name)

@@ -166,7 +166,9 @@ def _verdict(report: RunReport) -> str:
     word = _STOPS.get(report.stopped) or ("Failed" if report.status else "Passed" if report.ran else "No verdict")
     parts += [] if report.seed is None else [f"shuffled with --seed {report.seed}"]
     times = f" {count(len(report.repeat.runs), 'time')}" if report.repeat else ""
-    ran = f"ran {len(report.ran):,} of {count(report.total_tests, 'test file')}{times} in {in_words(report.seconds)}"
+    # A project that takes no filter runs more than was asked for.
+    total = max(report.total_tests, len(report.ran))
+    ran = f"ran {len(report.ran):,} of {count(total, 'test file')}{times} in {in_words(report.seconds)}"
     return f"{word}: {', '.join([ran, *parts])}."
 
 

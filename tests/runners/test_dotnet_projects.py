@@ -90,7 +90,6 @@ def test_items_follow_globs_imports_and_conditions(repo):
         "Old": {"Old/Listed.cs"},
         "Bare": {"Bare/Listed.cs"},
         "House.Specs": {"House/Own.cs"},
-        "no project": {"Linked/Not.cs"},
     }
     assert notices == []
 

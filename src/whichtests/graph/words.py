@@ -46,7 +46,7 @@ def making(type_name: str) -> str:
 
 
 def namespace(dotted: str) -> str:
-    """Whether any file declares one with the same last word."""
+    """Which of those with the same last word any file declares."""
     return f"::{dotted.rpartition('.')[2]}"
 
 

@@ -24,12 +24,17 @@ class _Scope(NamedTuple):
     sees_all: bool
 
 
+def _page_name(path: str) -> str:
+    stem = paths.stem(path).replace("-", "_")
+    return stem[:1].upper() + stem[1:]
+
+
 def simple_name(path: str, declared: Declared) -> str:
-    return paths.stem(path) if declared.name == PAGE else declared.name.rpartition(".")[2]
+    return _page_name(path) if declared.name == PAGE else declared.name.rpartition(".")[2]
 
 
 def full_name(path: str, declared: Declared) -> str:
-    name = paths.stem(path) if declared.name == PAGE else declared.name
+    name = _page_name(path) if declared.name == PAGE else declared.name
     return f"{declared.namespace}.{name}" if declared.namespace else name
 
 
@@ -89,11 +94,16 @@ class Catalog:
             if self._sees(path, other) and (self._is_open(path, one) or self._in_scope(path, full_name(other, one)))
         )
 
-    def offering(self, path: str, name: str) -> list[Place]:
-        """The types that a bare name may belong to, as a case does to its union."""
+    def offering(self, path: str, name: str, qualifier: Sequence[str] = ()) -> list[Place]:
+        """The types that a name may belong to without naming them, as a case does to its union."""
         self.words.add(name)
-        listed = self._offers.get(name, ())
-        return _places((other, one) for other, one in listed if self._sees(path, other) and self._is_open(path, one))
+        ending = "".join(f".{step}" for step in qualifier)
+        return _places(
+            (other, one)
+            for other, one in self._offers.get(name, ())
+            if self._sees(path, other)
+            and (f".{one.namespace}".endswith(ending) if qualifier else self._is_open(path, one))
+        )
 
     def opened_unasked(self, path: str) -> list[Place]:
         return self.offering(path, words.OPENED_UNASKED)
@@ -197,7 +207,9 @@ class Catalog:
 
     @cached_property
     def namespace_ends(self) -> set[str]:
-        return {one.namespace.rpartition(".")[2] for _, one in self._entries}
+        """All that a `using` might call one of them."""
+        namespaces = {tuple(one.namespace.split(".")) for _, one in self._entries}
+        return {".".join(steps[start:]) for steps in namespaces for start in range(len(steps))}
 
     @cached_property
     def _entries(self) -> list[Entry]:

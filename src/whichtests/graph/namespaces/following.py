@@ -50,7 +50,10 @@ class Follower:
 
     def _own(self, file: File, inside: str, chain: Chain) -> None:
         lineage = self.lineages.of((file.path, inside))
-        held = self._member(lineage.offering[len(lineage.own) * (chain[0] == SUPER) :], chain[1:])
+        # `Result<T>` shares its symbol with its base `Result`.
+        is_own_base = any(base[-1] == one.simple for one in lineage.own if one.symbol for base in one.symbol.bases)
+        skipped = len(lineage.own) if chain[0] == SUPER and not is_own_base else 0
+        held = self._member(lineage.offering[skipped:], chain[1:])
         self._extensions(file, chain[1])
         self._steps(file, held or _ANYTHING, _after_member(chain[1:]))
 
@@ -85,7 +88,7 @@ class Follower:
         if held:
             self._steps(file, held, _after_member(chain))
         is_found = held is not None
-        for count in range(1, 0 if is_a_type else len(chain) + 1):
+        for count in range(1, len(chain) + (not is_a_type)):
             if chain[count - 1][0] == "<":
                 break
             if places := catalog.types(path, chain[:count], inside):

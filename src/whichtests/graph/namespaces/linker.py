@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from whichtests.graph import words
 from whichtests.graph.links import Flag, Imports, Link, pattern_edges
+from whichtests.graph.namespaces.catalog import Entry, Place
 from whichtests.graph.namespaces.following import Follower
 from whichtests.graph.namespaces.type_links import TypeLinks
 from whichtests.graph.strings import named_nodes
@@ -11,7 +12,20 @@ from whichtests.graph.world import File, World
 from whichtests.model import nodes, paths
 from whichtests.model.chains import Chain
 from whichtests.model.facts import ON_LOAD, Kind, Symbol, Trait
-from whichtests.model.namespaces import COLLECTIONS, FINDS, HOSTS, INSPECTS_TYPES, PAGE, SEARCHES, SERVES, Mark, Unit
+from whichtests.model.namespaces import (
+    COLLECTIONS,
+    DERIVES,
+    FINDS,
+    HOSTS,
+    INSPECTS_MEMBERS,
+    INSPECTS_TYPES,
+    LISTS_MEMBERS,
+    PAGE,
+    SEARCHES,
+    SERVES,
+    Mark,
+    Unit,
+)
 from whichtests.model.nodes import Edge, node, shared
 
 _PROGRAM_ENDINGS = (".dll", ".exe", ".csproj", ".fsproj")
@@ -67,15 +81,26 @@ class _FileLinker:
                 self._loads.update(key.partition("\x1f")[0] for key in reached)
             self._reach(source, reached)
         self._reach(source, [shared(nodes.MEMBER, name) for name in symbol.members])
-        searches = any(name == SEARCHES or name.startswith(FINDS) for name in symbol.members)
-        if searches and self._is_test_code:
-            self._reach(source, [shared(nodes.MEMBER, INSPECTS_TYPES)])
+        self._reach(source, [shared(nodes.MEMBER, marker) for marker in self._reflections(symbol.members)])
         if SERVES in symbol.members:
             self._reach(source, [shared(nodes.SERVED, build) for build in self._catalog.seen_from(self._path)])
         for text in (*symbol.paths, *symbol.strings):
             self._reach(source, [*self._files(text, is_path=text in symbol.paths), *self._programs(text)])
         if symbol.kind is not Kind.CLASS:
             self._started_unasked(source, symbol)
+        elif symbol.traits & Trait.ENTRY and self._is_test_code:
+            for build in self._builds:
+                self._reach(shared(nodes.LOADED, build), [node(self._path, symbol.name, nodes.ALL)])
+
+    def _reflections(self, markers: Iterable[str]) -> Iterator[str]:
+        """What follows from these, given where the code stands."""
+        for marker in markers:
+            if marker.startswith(DERIVES) and not self._catalog.named(marker.removeprefix(DERIVES)):
+                yield DERIVES
+            elif self._is_test_code and marker == LISTS_MEMBERS:
+                yield INSPECTS_MEMBERS
+            elif self._is_test_code and (marker == SEARCHES or marker.startswith(FINDS)):
+                yield INSPECTS_TYPES
 
     def _class_of_statements(self, symbol: Symbol) -> str:
         written = (one.name for one in self._unit.declared if not one.marks & Mark.BY_FILE)
@@ -124,7 +149,12 @@ class _FileLinker:
         self._words.update(words.members(one.simple) for one in lineage.ancestors)
         self._loads.update(one.path for one in lineage.parts)
         is_supplied = bool(lineage.ancestors) and self._catalog.is_supplied(self._path, part.simple)
-        self._edges.update(TypeLinks(part, lineage, self._builds, self._file.resolver).edges(is_supplied=is_supplied))
+        labels = {label for one in lineage.parts if one.symbol for label in one.symbol.labels}
+        # An attribute is found by its bases too.
+        derived = self._catalog.ancestor_names(f"{label}Attribute" for label in labels)
+        labels = {name.removesuffix("Attribute") for name in derived} - {""}
+        links = TypeLinks(part, lineage, self._builds, self._file.resolver)
+        self._edges.update(links.edges(labels, is_supplied=is_supplied))
 
     def _usings(self) -> None:
         """Swapping one outside namespace for another may change what any name in the file means."""
@@ -133,17 +163,24 @@ class _FileLinker:
             self._load, [shared(nodes.OUTSIDE_NAME, one) for one in catalog.opened(path) if self._is_outside(one)]
         )
         places = [place for target in catalog.opened(path) for place in catalog.types(path, target.split("."))]
+        # The values of an enumeration are no members, and operators have no names.
+        whole = self._parts(places, Mark.BY_FILE | Mark.VALUE)
+        unasked = catalog.opened_unasked(path)
+        whole += self._parts(unasked, Mark.STATIC)
         if any(one.marks & Mark.BY_FILE for one in self._unit.declared):
-            places += catalog.opened_unasked(path)
-            heads = {chain[0] for chain in self._file.facts.symbols[0].uses}
-            places += [place for head in sorted(heads) for place in catalog.offering(path, head)]
-        whole = [one for place in places for one in catalog.parts(place) if one[1].marks & Mark.BY_FILE]
+            uses = (chain for chain in self._file.facts.symbols[0].uses if chain[0][0] != "<")
+            names = {(step, chain[:count]) for chain in uses for count, step in enumerate(chain)}
+            offering = {place for name, qualifier in names for place in catalog.offering(path, name, qualifier)}
+            whole += self._parts([*unasked, *offering], Mark.BY_FILE)
         self._reach(self._load, [node(other, one.name, nodes.NEW) for other, one in whole])
         self._loads.update(other for other, _ in whole)
 
+    def _parts(self, places: Iterable[Place], marks: int) -> list[Entry]:
+        return [one for place in places for one in self._catalog.parts(place) if one[1].marks & marks]
+
     def _is_outside(self, namespace: str) -> bool:
         self._words.add(words.namespace(namespace))
-        return namespace.rpartition(".")[2] not in self._catalog.namespace_ends
+        return namespace not in self._catalog.namespace_ends
 
     def _as_test(self) -> None:
         root, symbols = node(self._path, nodes.AS_TEST), [one for one in self._file.facts.symbols if not one.owner]

@@ -52,5 +52,5 @@ def _has_own_tests(declared: Declared, catalog: Catalog) -> bool:
     """An attribute of the project's own may derive from one that makes a test."""
     if declared.marks & Mark.HAS_TESTS:
         return True
-    derived = catalog.ancestor_names(f"{name}Attribute" for name in declared.attributes)
+    derived = catalog.ancestor_names(name + ending for name in declared.attributes for ending in ("", "Attribute"))
     return any(map(_MAKES_A_TEST.fullmatch, derived))

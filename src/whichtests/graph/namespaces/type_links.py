@@ -8,7 +8,9 @@ from whichtests.model.chains import REQUEST
 from whichtests.model.facts import ON_LOAD, Symbol, Trait
 from whichtests.model.namespaces import (
     COLLECTIONS,
+    DERIVES,
     FINDS,
+    INSPECTS_MEMBERS,
     INSPECTS_TYPES,
     INSTANTIATES,
     LISTS_TYPES,
@@ -21,6 +23,8 @@ from whichtests.model.namespaces import (
 )
 from whichtests.model.nodes import Edge, node, shared
 from whichtests.model.resolving import Resolver
+
+_STORED = Trait.SPECIAL | Trait.PROPERTY
 
 
 class TypeLinks:
@@ -36,7 +40,7 @@ class TypeLinks:
         for own in lineage.own:
             self._traits |= own.symbol.traits if own.symbol else 0
 
-    def edges(self, *, is_supplied: bool) -> Iterator[Edge]:
+    def edges(self, attributes: set[str], *, is_supplied: bool) -> Iterator[Edge]:
         part, lineage = self._part, self._lineage
         yield node(part.path, ON_LOAD), self._plain, ""
         yield self._plain, self._new, ""
@@ -46,10 +50,14 @@ class TypeLinks:
                 yield node(other.path, other.name, facet), node(part.path, part.name, facet), ""
         for name, member in part.members.items():
             yield from self._member(name, member)
+        # Serialisers and initialisers go by this order.
+        stored = [name for name, one in part.members.items() if one.traits & _STORED == _STORED]
+        if len(stored) > 1:
+            yield shared(nodes.ORDER, " ".join(stored)), self._new, ""
         yield from self._overrides()
         yield from self._called_from_outside()
         yield from self._found_by_frameworks()
-        yield from self._found_by_reflection()
+        yield from self._found_by_reflection(attributes)
         is_concrete = not any(own.marks & (Mark.ABSTRACT | Mark.VALUE) for own in lineage.own)
         if is_supplied and is_concrete:
             yield from self._supplied()
@@ -62,8 +70,8 @@ class TypeLinks:
             yield key, shared(nodes.MEMBER, name), guard
         if traits & Trait.ON_FIRST_USE:
             yield key, self._plain, ""
-        # No framework calls an abstract member itself, and only the runner calls a test.
-        if traits & (Trait.ABSTRACT | Trait.TEST):
+        # No framework calls an abstract member itself, and only the runner calls a test. No use names an indexer.
+        if traits & (Trait.ABSTRACT | Trait.TEST) and name.isidentifier():
             return
         if traits & (Trait.SPECIAL | Trait.CONSTRUCTOR):
             yield key, self._new, ""
@@ -77,7 +85,7 @@ class TypeLinks:
         """A member that can be overridden leads to each override whose type has an instance."""
         part, ancestors = self._part, self._lineage.ancestors
         # A base class may supply what another base, an interface, asks for.
-        has_several = part.symbol is not None and len(part.symbol.bases) > 1
+        has_several = sum(len(one.symbol.bases) for one in self._lineage.own if one.symbol) > 1
         inherited = [one for one in ancestors if not one.marks & Mark.INTERFACE] if has_several else []
         for ancestor in ancestors:
             for name, above in ancestor.members.items():
@@ -116,17 +124,19 @@ class TypeLinks:
             if traits & Trait.AUTOMATIC:
                 yield self._all, shared(nodes.LOADED, build), ""
 
-    def _found_by_reflection(self) -> Iterator[Edge]:
+    def _found_by_reflection(self, attributes: set[str]) -> Iterator[Edge]:
         """Finding a type only reads its declaration. It takes more to run its code."""
         part, lineage = self._part, self._lineage
         sought = {one.simple for one in lineage.ancestors} | {base.rpartition(".")[2] for base in lineage.outside}
-        sought.update(label for one in lineage.parts if one.symbol for label in one.symbol.labels)
+        sought |= attributes
         found, declaration = (node(part.path, part.name, facet) for facet in (nodes.FOUND, nodes.NAMED))
         extends_a_library = any(not self._resolver.global_name(base).package for base in lineage.outside)
         for project in (shared(nodes.PROJECT, build) for build in self._builds):
             yield from ((found, shared(nodes.MEMBER, FINDS + name), project) for name in sought)
             yield found, shared(nodes.MEMBER, LISTS_TYPES), project
             yield declaration, shared(nodes.MEMBER, INSPECTS_TYPES), project
+            if extends_a_library:
+                yield found, shared(nodes.MEMBER, DERIVES), project
             if extends_a_library or (part.symbol and part.symbol.labels):
                 yield self._new, shared(nodes.MEMBER, SCANS), project
         for name in sought:
@@ -136,6 +146,7 @@ class TypeLinks:
                 shared(nodes.MEMBER, SEARCHES),
             )
         yield declaration, found, ""
+        yield node(part.path, nodes.TEXT), found, shared(nodes.MEMBER, INSPECTS_MEMBERS)
         yield self._new, found, shared(nodes.MEMBER, INSTANTIATES)
         statics = [member.traits for member in part.members.values() if member.traits & Trait.STATIC]
         # Static members need no instance, and reflection names or lists them.
@@ -146,5 +157,10 @@ class TypeLinks:
         """A call through an ancestor may arrive here, though no code that the test reaches names this type."""
         for ancestor in self._lineage.ancestors:
             virtual = [one.name for one in ancestor.members.values() if one.traits & Trait.VIRTUAL]
-            for name in [ancestor.name] if ancestor.marks & Mark.BY_FILE else virtual:
+            # An interface may get all its members from outside.
+            is_hollow = ancestor.marks & Mark.INTERFACE and not virtual and self._has_outside_base(ancestor)
+            for name in [ancestor.name] if ancestor.marks & Mark.BY_FILE or is_hollow else virtual:
                 yield from ((self._new, node(ancestor.path, name), shared(nodes.PROJECT, one)) for one in self._builds)
+
+    def _has_outside_base(self, part: Part) -> bool:
+        return part.symbol is not None and any(".".join(base) in self._lineage.outside for base in part.symbol.bases)

@@ -90,11 +90,12 @@ class Declarations:
         draft.labels = sorted({*draft.labels, *on_methods, *attributes(node)} - known.INERT_ATTRIBUTES)
         has_tests = any(map(known.TEST_ATTRIBUTE.fullmatch, on_methods))
         extensions = {_member_name(member, name) for member in members if _extends(member)}
+        adds_operators = any(one.startswith("operator ") for one in extensions)
         self._declared.append(
             Declared(
                 name,
                 namespace,
-                declared.marks | Mark.HAS_TESTS * has_tests,
+                declared.marks | Mark.HAS_TESTS * has_tests | Mark.OPENED * adds_operators,
                 declared.bases,
                 sorted(extensions),
                 attributes=[] if has_tests else sorted(on_methods),
@@ -111,6 +112,11 @@ class Declarations:
                         arguments = base if base.type == "argument_list" else child_of(base, "argument_list")
                         walker.mention((base.child_by_field_name("type") or base) if dotted(base) else None)
                         walker.visit(arguments) if arguments else None
+                elif part.type == "parameter_list":
+                    # They are fields, and the attributes of one cannot see the others.
+                    for parameter in part.named_children:
+                        with walker.scope():
+                            walker.visit(parameter)
                 elif part not in skipped:
                     walker.visit(part)
         draft.bases += [tuple(base.split(".")) for base in bases]

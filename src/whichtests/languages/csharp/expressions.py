@@ -2,28 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from tree_sitter import Node
 
-from whichtests.languages.csharp.reflection import Reflection
-from whichtests.languages.csharp.spelling import STRINGS, child_of, dotted, last_word, string_of, word
+from whichtests.languages.csharp.implied import IMPLIED, implied_members
+from whichtests.languages.csharp.mentions import ANYTHING, Mentions
+from whichtests.languages.csharp.spelling import STRINGS, dotted, last_word, string_of, word
 from whichtests.languages.dotnet import known
 from whichtests.languages.dotnet.strings import note_text
 from whichtests.languages.drafts import Draft
 from whichtests.languages.literals import note_path
 from whichtests.languages.parsing import code_children
-from whichtests.model.chains import ANY_MEMBER, CALL, COMPUTED, HANDED, MENTION, RUN, SELF, SUPER, UNKNOWN, Chain
-from whichtests.model.namespaces import HOSTS, SOUGHT, TYPED
+from whichtests.model.chains import ANY_MEMBER, CALL, COMPUTED, HANDED, MENTION, SELF, SUPER, UNKNOWN, Chain
+from whichtests.model.namespaces import TYPED
 
-_markers_of = lru_cache(maxsize=20_000)(known.markers_of)
-_UNKNOWN: Chain = (UNKNOWN,)
 _OUTSIDE: Chain = (TYPED, "")
 _MAX_STEPS = 12
-_QUERY_METHODS = ("Select", "SelectMany", "Where", "Join", "GroupJoin", "GroupBy", "OrderBy", "ThenBy", "Cast")
 _SCOPES = """
     block for_statement while_statement do_statement using_statement fixed_statement lock_statement catch_clause
-    switch_body switch_expression_arm anonymous_method_expression lambda_expression accessor_declaration
+    switch_section switch_expression_arm anonymous_method_expression lambda_expression accessor_declaration
+    query_expression
 """
 _NAMES_NOTHING = """
     comment documentation_comment modifier predefined_type implicit_type integer_literal real_literal boolean_literal
@@ -35,17 +33,13 @@ _TESTS_FOR_A_TYPE = "declaration_pattern recursive_pattern catch_declaration typ
 _WITH_A_LABEL = "argument tuple_element"
 
 
-class Walker:
+class Walker(Mentions):
     def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.makes: set[str] = set()
-        self.registers: set[str] = set()
+        super().__init__(draft)
         self.returns = ""
         """The type that `new()` most likely stands for."""
         self._locals: dict[str, Chain] = {}
-        self._type_parameters: set[str] = set()
-        self.reflection = Reflection(self._type_parameters)
-        self._before_question_mark = _UNKNOWN
+        self._before_question_mark = ANYTHING
         self._callee = ""
         """The method whose arguments are being walked."""
 
@@ -57,9 +51,12 @@ class Walker:
         self._locals = outer
 
     def visit(self, node: Node) -> None:
-        if (handler := _STATEMENTS.get(node.type)) is not None:
+        kind = node.type
+        if kind in IMPLIED:
+            self.draft.uses.update((UNKNOWN, name) for name in implied_members(node))
+        if (handler := _STATEMENTS.get(kind)) is not None:
             handler(self, node)
-        elif node.type in _VALUES:
+        elif kind in _VALUES:
             self._use(self._value(node))
         else:
             for child in node.named_children:
@@ -69,49 +66,6 @@ class Walker:
         for child in node.named_children:
             if child != but:
                 self.visit(child)
-
-    def declare_type_parameters(self, node: Node) -> None:
-        listed = child_of(node, "type_parameter_list")
-        for parameter in listed.named_children if listed else ():
-            self._type_parameters.add(word(parameter.child_by_field_name("name")))
-
-    def typed(self, node: Node | None) -> Chain:
-        """What is known of a value that is declared with this type."""
-        name = dotted(node)
-        if node is None or node.type == "implicit_type" or name == "dynamic" or name in self._type_parameters:
-            return _UNKNOWN
-        return (TYPED, name)
-
-    def mention(self, node: Node | None, *ending: str) -> None:
-        """A type that is named may be constructed, by a container, a serialiser or `new()`."""
-        if node is None:
-            return
-        if name := dotted(node):
-            self.draft.uses.add((TYPED, name, *ending))
-            self._mark(last_word(name))
-        self._type_arguments(node)
-
-    def _type_arguments(self, node: Node) -> None:
-        if node.type == "generic_name":
-            for argument in code_children(node.children[-1]):
-                self.mention(argument)
-                if word(node) in known.HOSTS_ITS_ARGUMENT:
-                    self._hosts(argument)
-        elif node.type in ("array_type", "tuple_element", "pointer_type"):
-            self.mention(node.child_by_field_name("type"))
-            self.visit_parts(node.children[-1]) if node.type == "array_type" else None
-        else:
-            for child in node.named_children:
-                self._type_arguments(child)
-
-    def _hosts(self, argument: Node) -> None:
-        if (typed := self.typed(argument)) == _UNKNOWN:
-            self.draft.members.add(HOSTS)
-        else:
-            self.draft.uses.add((*typed, RUN))
-
-    def _mark(self, name: str) -> None:
-        self.draft.members.update(_markers_of(name))
 
     def _use(self, chain: Chain) -> None:
         if chain[0] == UNKNOWN:
@@ -132,7 +86,7 @@ class Walker:
         if node.type in ("this", "base"):
             return (SELF,) if node.type == "this" else (SUPER,)
         self.visit(node)
-        return _OUTSIDE if node.type == "predefined_type" else _UNKNOWN
+        return _OUTSIDE if node.type == "predefined_type" else ANYTHING
 
     def _name(self, node: Node) -> Chain:
         name = word(node)
@@ -141,14 +95,14 @@ class Walker:
         if (local := self._locals.get(name)) is not None:
             return local
         self._mark(name)
-        return (name,) if name else _UNKNOWN
+        return (name,) if name else ANYTHING
 
     def _step(self, node: Node) -> Chain:
         is_bound = node.type == "member_binding_expression"
         owner = self._before_question_mark if is_bound else self._value(node.children[0])
         member = node.child_by_field_name("name") or node.children[-1]
         self._type_arguments(member)
-        if ANY_MEMBER in _markers_of(word(member)) and (named := self.reflection.subject(node)):
+        if ANY_MEMBER in known.markers_of(word(member)) and (named := self.reflection.subject(node)):
             self.draft.uses.add((TYPED, named, HANDED))
         else:
             self._mark(word(member))
@@ -190,16 +144,6 @@ class Walker:
         self.reflection.note_call(self.draft, name, node, callee)
         return self._then(callee, CALL)
 
-    def _handed(self, type_node: Node, callee: str) -> None:
-        if not (name := dotted(type_node)):
-            return
-        if known.REGISTERS.fullmatch(callee):
-            self.registers.add(last_word(name))
-            return
-        self.draft.members.add(SOUGHT + last_word(name).removesuffix("Attribute"))
-        if known.CALLS_ANY_MEMBER.fullmatch(callee):
-            self.draft.uses.add((TYPED, name, HANDED))
-
     def _type_of(self, node: Node) -> Chain:
         if named := node.child_by_field_name("type"):
             self.mention(named)
@@ -231,7 +175,7 @@ class Walker:
                 continue
             self._use((*made, word(target)))
             value = item.children[-1]
-            self._initialiser(value, _UNKNOWN) if value.type == "initializer_expression" else self.visit(value)
+            self._initialiser(value, ANYTHING) if value.type == "initializer_expression" else self.visit(value)
 
     def _cast(self, node: Node) -> Chain:
         is_cast = node.type == "cast_expression"
@@ -260,23 +204,26 @@ class Walker:
                 self._locals[word(declarator.child_by_field_name("name"))] = value if is_inferred else self.typed(named)
 
     def initial_value(self, declarator: Node, named: Node | None) -> Chain:
-        value, name = _UNKNOWN, declarator.child_by_field_name("name")
+        value, name = ANYTHING, declarator.child_by_field_name("name")
         returns, self.returns = self.returns, dotted(named)
         for part in code_children(declarator):
             if part != name:
                 self._use(value := self._value(part))
         self.returns = returns
-        return _UNKNOWN if value[0] == UNKNOWN else value
+        return ANYTHING if value[0] == UNKNOWN else value
 
     def _declaration(self, node: Node) -> None:
         named = node.child_by_field_name("type")
         self.mention(named, *([MENTION] if node.type in _TESTS_FOR_A_TYPE.split() else []))
-        name = node.child_by_field_name("left" if node.type == "foreach_statement" else "name")
+        is_loop = node.type == "foreach_statement"
+        name, body = node.child_by_field_name("left" if is_loop else "name"), node.child_by_field_name("body")
+        name = name if name and name.type == "identifier" else None
         for part in node.named_children:
-            if part != named and (part != name or part.type != "identifier"):
+            if part not in (named, name, body):
                 self.visit(part)
-            elif part == name:
-                self._locals[word(name)] = self.typed(named)
+        # Only now, since in `string Status = Status.New` the name still means something else.
+        self._locals.update({word(name): self.typed(named)} if name else {})
+        self.visit(body) if body else None
 
     def _loop(self, node: Node) -> None:
         with self.scope():
@@ -294,12 +241,7 @@ class Walker:
                 self.mention(part)
             elif part not in names:
                 self.visit(part)
-        self._locals.update(dict.fromkeys(map(word, names), _UNKNOWN))
-
-    def _query(self, node: Node) -> None:
-        self.draft.uses.update((UNKNOWN, name) for name in _QUERY_METHODS)
-        with self.scope():
-            self._untyped(node)
+        self._locals.update(dict.fromkeys(map(word, names), ANYTHING))
 
     def _function(self, node: Node) -> None:
         self.declare_type_parameters(node)
@@ -328,21 +270,15 @@ class Walker:
         self.mention(named)
         self.draft.uses.add((TYPED, f"{dotted(named)}Attribute"))
         strings = set(self.draft.strings)
+        outer, self._callee = self._callee, last_word(dotted(named))
         self.visit_parts(node, but=named)
+        self._callee = outer
         # A route looks like a folder.
         if known.ROUTE_ATTRIBUTE.fullmatch(last_word(dotted(named))):
             self.draft.strings = strings
         # As in `[MemberData("Rows")]`.
         texts = map(string_of, node.children[-1].named_children)
         self.draft.members.update(text for text in texts if text and text.isidentifier())
-
-    def _collection(self, node: Node) -> None:
-        self.draft.uses.add((UNKNOWN, "Add"))
-        self.visit_parts(node)
-
-    def _awaited(self, node: Node) -> None:
-        self.draft.uses.add((UNKNOWN, "GetAwaiter"))
-        self.visit_parts(node)
 
     def _with_type(self, node: Node) -> None:
         self.mention(named := node.child_by_field_name("type"))
@@ -389,9 +325,6 @@ _STATEMENTS: dict[str, Callable[[Walker, Node], None]] = {
     ),
     "variable_declaration": Walker._variables,
     "foreach_statement": Walker._loop,
-    "query_expression": Walker._query,
     "local_function_statement": Walker._function,
     "attribute": Walker._attribute,
-    "collection_expression": Walker._collection,
-    "await_expression": Walker._awaited,
 }

@@ -20,7 +20,8 @@ from whichtests.model.namespaces import Unit
 __all__ = ["read", "read_broken"]
 
 _Item = TypeVar("_Item")
-_DEFINITION = re.compile(rb"^[ \t]*#[ \t]*(?:define|undef)[ \t]+\w+", re.MULTILINE)
+_DEFINITION = re.compile(rb"^[ \t]*#[ \t]*(?:define|undef|nullable)[ \t]+\w+", re.MULTILINE)
+"""Model binding and database mappers read at run time whether a member may be null."""
 
 
 def read(source: bytes, dialect: str, *, digests: bool) -> Facts:
@@ -70,6 +71,8 @@ def _note_conditions(drafts: list[Draft], source: bytes) -> None:
         if around.owner or (not holds_any and len(branch.conditions.split(b"#")) == 2):
             # With the code that it holds, so that moving the directive counts too.
             around.texts += [branch.conditions, b"".join(source[branch.start : branch.end].split())]
+        elif not holds_any and not branch.conditions.endswith(b"#else"):
+            around.texts.append(branch.conditions)
 
 
 def _merged(versions: list[Symbol]) -> Symbol:

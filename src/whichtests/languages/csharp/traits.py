@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from whichtests.languages.csharp.spelling import attributes, child_of, modifiers
+from whichtests.languages.csharp.spelling import attributes, child_of, modifiers, word
 from whichtests.languages.dotnet import known
 from whichtests.model.facts import Trait
 from whichtests.model.namespaces import Mark
@@ -34,6 +34,7 @@ def type_traits(node: Node, name: str) -> int:
         | Trait.ROUTE * bool(is_served)
         | Trait.AUTOMATIC * bool(stated & known.RUNS_FOR_THE_ASSEMBLY)
         | Trait.FIXTURE * ("CollectionDefinition" in stated)
+        | Trait.ENTRY * (name == known.STARTS_THE_TESTS)
     )
 
 
@@ -46,8 +47,9 @@ def member_traits(node: Node, name: str, *, is_interface: bool) -> int:
     has_code = _has_code(node)
     is_initialised = holds and _runs_code(node)
     # Serialisers and equality see what an instance stores, with no code in between.
-    is_stored = holds and not is_static and not has_code and is_public
+    is_stored = holds and not is_static and not has_code and (is_public or _is_compared_by_value(node))
     is_implicit = kind in _UNNAMED or name in known.CALLED_BY_THE_LANGUAGE or is_stored or is_initialised
+    is_implicit |= name in known.CONFIGURES_A_HOST and "Startup" in word(_owner(node).child_by_field_name("name"))
     is_first = (is_static and (is_constructor or is_implicit)) or kind in _OPERATORS
     is_test = not holds and any(map(known.TEST_ATTRIBUTE.fullmatch, marked))
     marked = set() if is_test else marked
@@ -65,9 +67,22 @@ def member_traits(node: Node, name: str, *, is_interface: bool) -> int:
         | Trait.ABSTRACT * ("abstract" in stated or (is_interface and not has_code))
         | Trait.ROUTE * (name in known.CALLED_BY_A_HOST)
         | Trait.ENTRY * (is_static and name == "Main")
-        | Trait.AUTOMATIC * bool(marked & known.RUNS_FOR_THE_ASSEMBLY)
+        | Trait.AUTOMATIC * bool(marked and _runs_for_the_assembly(node, marked))
         | Trait.TEST * is_test
     )
+
+
+def _owner(member: Node) -> Node:
+    return (member.parent and member.parent.parent) or member
+
+
+def _is_compared_by_value(member: Node) -> bool:
+    return _owner(member).type in ("record_declaration", "struct_declaration")
+
+
+def _runs_for_the_assembly(node: Node, marked: set[str]) -> bool:
+    lists = (child.text or b"" for child in node.children if child.type == "attribute_list")
+    return bool(marked & known.RUNS_FOR_THE_ASSEMBLY) or any(map(known.HOOKS_THE_ASSEMBLY.search, lists))
 
 
 def _has_code(node: Node) -> bool:

@@ -17,13 +17,15 @@ _GLOBAL_USING = re.compile(r"\bglobal\s+using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?(
 _ALIAS = re.compile(r"\busing\s+(\w+)\s*=\s*(?:global::)?([\w.]+)")
 _EXTENSION = re.compile(r"\b(\w+)\s*(?:<[^()]{0,200}>)?\s*\(\s*this\b")
 _ATTRIBUTE = re.compile(r"[\[,]\s*(?:\w+\.)*(\w+?)(?:Attribute)?\s*[\](,]")
+_DOTTED = re.compile(r"(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*){0,12}")
 _STRING = re.compile(r'"([^"\n]{1,200})"')
 
 
 def read_page(source: bytes) -> Facts:
     """The compiler makes a class of it, named after the file."""
     text = source.decode()
-    unit = Unit([Declared(PAGE, "", Mark.PUBLIC | Mark.ANYWHERE | Mark.BY_FILE)], sees_all=True)
+    declared = Declared(PAGE, "", Mark.PUBLIC | Mark.ANYWHERE | Mark.BY_FILE)
+    unit = Unit([declared], test_titles=[""] * _has_tests(text), sees_all=True)
     page = Symbol(PAGE, Kind.CLASS, 1, 1, traits=Trait.ROUTE)
     return _facts(text, [page], unit, traits=0)
 
@@ -33,8 +35,7 @@ def read_broken(source: bytes, problem: str) -> Facts:
     text = source.replace(b"\0", b"").decode(errors="replace")
     namespaces = [(0, ""), *((found.start(), found[1]) for found in _NAMESPACE.finditer(text))]
     line_ends = [found.start() for found in re.finditer("\n", text)]
-    has_tests = any(known.TEST_ATTRIBUTE.fullmatch(name) for name in set(_ATTRIBUTE.findall(text)))
-    marks = Mark.PUBLIC | Mark.GENERIC | Mark.ANYWHERE | Mark.BY_FILE | Mark.HAS_TESTS * has_tests
+    marks = Mark.PUBLIC | Mark.GENERIC | Mark.ANYWHERE | Mark.BY_FILE | Mark.HAS_TESTS * _has_tests(text)
     extensions = sorted(set(_EXTENSION.findall(text)))
     declared, types = list[Declared](), list[Symbol]()
     for found in _TYPE.finditer(text):
@@ -52,6 +53,12 @@ def read_broken(source: bytes, problem: str) -> Facts:
     return facts
 
 
+def _has_tests(text: str) -> bool:
+    return any(map(known.TEST_ATTRIBUTE.fullmatch, set(_ATTRIBUTE.findall(text))))
+
+
 def _facts(text: str, types: list[Symbol], unit: Unit, *, traits: int) -> Facts:
     lines = text.count("\n") + 1
-    return facts_by_file(text, _STRING.findall(text), types, unit, lines=lines, digested=text, traits=traits)
+    names = (tuple(dotted.split(".")) for dotted in set(_DOTTED.findall(text)))
+    strings = _STRING.findall(text)
+    return facts_by_file(text, strings, types, unit, names=names, lines=lines, digested=text, traits=traits)

@@ -1,6 +1,7 @@
 """What .NET and its common libraries do with code that is not called by name."""
 
 import re
+from functools import lru_cache
 
 from whichtests.languages.vocabulary import names
 from whichtests.model.chains import ANY_MEMBER, REQUEST
@@ -8,6 +9,7 @@ from whichtests.model.namespaces import (
     COLLECTIONS,
     HOSTS,
     INSTANTIATES,
+    LISTS_MEMBERS,
     LISTS_TYPES,
     READS_PROPERTIES,
     READS_STATICS,
@@ -22,6 +24,9 @@ CALLED_BY_THE_LANGUAGE = names("""
 """)
 CALLED_BY_A_HOST = names("Invoke InvokeAsync BindAsync TryParse")
 """On middleware, and on the parameters of routes."""
+CONFIGURES_A_HOST = names("Configure ConfigureServices ConfigureContainer")
+STARTS_THE_TESTS = "Startup"
+"""In a test project, Xunit.DependencyInjection finds this class by its name."""
 
 _SEQUENCE = "Count Add Remove RemoveAt Insert Clear Contains CopyTo IndexOf IsReadOnly"
 CALLS_OF_INTERFACE = {
@@ -29,10 +34,11 @@ CALLS_OF_INTERFACE = {
         names("""
             IDisposable IAsyncDisposable IEquatable IEnumerable IAsyncEnumerable IEqualityComparer IClassFixture
             ICollectionFixture IAssemblyFixture IEqualityOperators IComparisonOperators IAdditionOperators
-            ISubtractionOperators IMultiplyOperators IDivisionOperators INotifyPropertyChanged
+            ISubtractionOperators IMultiplyOperators IDivisionOperators
         """),
         frozenset[str](),
     ),
+    "INotifyPropertyChanged": names("PropertyChanged"),
     "IComparable": names("CompareTo"),
     "IComparer": names("Compare"),
     "ICloneable": names("Clone"),
@@ -84,10 +90,14 @@ ROUTE_ATTRIBUTE = re.compile(
     r"|OutputCache|(Enable|Disable)RateLimiting|ValidateAntiForgeryToken|ActionName|NonAction|Request\w+Limits?"
 )
 """They matter only to a server, so a test that calls one action does not run the others."""
-RUNS_FOR_THE_ASSEMBLY = names("SetUpFixture AssemblyInitialize AssemblyCleanup ModuleInitializer Binding")
+RUNS_FOR_THE_ASSEMBLY = names("""
+    SetUpFixture AssemblyInitialize AssemblyCleanup GlobalTestInitialize GlobalTestCleanup BeforeEvery AfterEvery
+    ModuleInitializer Binding
+""")
+HOOKS_THE_ASSEMBLY = re.compile(rb"\b(Before|After)\((\w+\.)?(Assembly|TestSession|TestDiscovery)\b")
 TEST_ATTRIBUTE = re.compile(r"\w*(Fact|Theory|TestMethod)|(\w*[a-z])?Test|TestCase(Source)?|Property|Scenario")
 
-HOSTS_ITS_ARGUMENT = names("WebApplicationFactory")
+HOSTS_ITS_ARGUMENT = names("WebApplicationFactory AppFixture")
 REGISTERS = re.compile(
     r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient|HttpClient|HostedService|DbContext\w*|Options)|Register(Type|Generic)?"
     r"|Decorate|Scoped|Singleton|Transient|To|Use"
@@ -97,7 +107,7 @@ TAKES_A_TYPE = re.compile(
 )
 """Without a type argument, these construct a type that they are given as a value."""
 CALLS_ANY_MEMBER = re.compile(
-    r"(Add|Use|Map|With|Register|Import|Run|Activate|Enqueue|Schedule)([A-Z]\w*)?|\w+FromType"
+    r"(Add|Use|Map|With|Register|Import|Run|Activate|Enqueue|Schedule)([A-Z]\w*)?|\w+FromType|Property|Properties"
 )
 """A framework that is given a type in this way finds its members by convention."""
 
@@ -109,27 +119,37 @@ _MARKERS = {
     """,
     SCANS: """
         AddMediatR AddAutoMapper AddMaps AddCarter AddFastEndpoints AddMediator AddConsumers AddMassTransit UseWolverine
-        Migrate MigrateAsync
+        Migrate MigrateAsync GetMigrations GetPendingMigrations GetPendingMigrationsAsync HasPendingModelChanges Scan
+        ScanIn
     """,
     LISTS_TYPES: """
         GetTypes GetExportedTypes ExportedTypes DefinedTypes InAssembly InAssemblies InCurrentDomain LoadAssemblies
+        GetNestedTypes DeclaredNestedTypes GeneratePublicApi AddClasses RegisterAssemblyTypes UseWolverine
     """,
-    ANY_MEMBER: "GetMethods GetMembers GetRuntimeMethods DeclaredMethods DeclaredMembers InvokeMember",
+    LISTS_MEMBERS: """
+        GetMethods GetMembers GetProperties GetFields GetConstructors DeclaredMethods DeclaredMembers DeclaredProperties
+        DeclaredFields InAssembly InAssemblies InCurrentDomain LoadAssemblies GeneratePublicApi
+    """,
+    ANY_MEMBER: "GetMethods GetMembers GetRuntimeMethods DeclaredMethods DeclaredMembers InvokeMember UseWolverine",
     INSTANTIATES: """
         CreateInstance CreateInstanceAndUnwrap GetConstructor GetConstructors DeclaredConstructors ActivatorUtilities
-        GetUninitializedObject ServiceDescriptor
+        GetUninitializedObject ServiceDescriptor AddClasses RegisterAssemblyTypes UseWolverine
     """,
     READS_STATICS: "Static",
     COLLECTIONS: "Collection",
 }
-_BY_NAME = {name: marker for marker, listed in _MARKERS.items() for name in names(listed)}
+_NAMES_BY_MARKER = {marker: names(listed) for marker, listed in _MARKERS.items()}
 _FROM_ASSEMBLY = re.compile(r"\w*From\w*Assembl\w+|(Register|Scan|Add)Assembl\w+")
 _READS_PROPERTIES = re.compile(
     r"(Des|S)erialize\w*|\w*(As|To|From)(Json|Bson|Yaml|Xml)\w*|Json(Content|Result)?|(From|To)Object|WriteObject"
     r"|\w*BeEquivalentTo|Equivalent|UsingPropertiesComparer|Verifier|VerifyBase|\w*MatchSnapshot"
     r"|Get(Runtime)?(Properties|Fields)|Declared(Properties|Fields)|TypeDescriptor|Adapt|I?Mapper|ProjectTo"
     r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|AutoData|Faker"
+    r"|Create(Map|Mapper)|DbContext|DbSet|\w*(Db|[Ss]ql|Sqlite)Connection|Get(Required)?Section|BindConfiguration"
+    r"|I?Fixture|VerifyJson"
 )
+TAKES_A_SNAPSHOT = "Verify"
+"""Only without a receiver. With one, it checks a mock."""
 FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces")
 FILTERS_BY_ATTRIBUTE = names("GetCustomAttribute GetCustomAttributes GetCustomAttributesData IsDefined")
 LOOKS_UP_BY_NAME = {
@@ -147,13 +167,15 @@ NAMES_A_MEMBER = names(
 WRITES_A_SYNCHRONOUS_TWIN = "CreateSyncVersion"
 
 
-def markers_of(name: str) -> list[str]:
+@lru_cache(maxsize=20_000)
+def markers_of(name: str) -> frozenset[str]:
     """What code that uses this name may have a library do."""
-    if marker := _BY_NAME.get(name):
-        # A server turns results into JSON.
-        return [marker, REQUEST, READS_PROPERTIES] if marker in (HOSTS, SERVES) else [marker]
-    if name in HOSTS_ITS_ARGUMENT or name == "WebApplication":
-        return [REQUEST, READS_PROPERTIES]
+    markers = {marker for marker, listed in _NAMES_BY_MARKER.items() if name in listed}
+    # A server turns results into JSON.
+    if markers & {HOSTS, SERVES} or name in HOSTS_ITS_ARGUMENT or name == "WebApplication":
+        markers |= {REQUEST, READS_PROPERTIES}
     if _FROM_ASSEMBLY.fullmatch(name):
-        return [SCANS]
-    return [READS_PROPERTIES] if _READS_PROPERTIES.fullmatch(name) else []
+        markers.add(SCANS)
+    elif _READS_PROPERTIES.fullmatch(name):
+        markers.add(READS_PROPERTIES)
+    return frozenset(markers)

@@ -34,7 +34,7 @@ def lex(text: str) -> Lexed:
         elif token["block"] or token["line"]:
             parts.append(re.sub(r"[^\n]", " ", text[token.start() : position]))
         else:
-            parts.append("' '" if token[0] == "'\"'" else token[0])
+            parts.append("'\\034'" if token[0] == "'\"'" else token[0])
     return Lexed("".join([*parts, text[position:]]), strings)
 
 
@@ -47,9 +47,9 @@ def _end_of_comment(text: str, start: int) -> int:
     raise Unreadable(f"a comment that starts on line {text.count(chr(10), 0, start) + 1} never ends")
 
 
-def holes(string: str) -> list[str]:
-    """The code inside an interpolated string."""
-    return _HOLE.findall(string) if "$" in string[:2] else []
+def holes(string: str) -> str:
+    """The code inside an interpolated string, with the text in between, since that code may have braces too."""
+    return string.partition("{")[2].rpartition("}")[0] if "$" in string[:2] else ""
 
 
 def content(string: str) -> str:

@@ -6,16 +6,25 @@ from whichtests.languages.dotnet import known
 from whichtests.languages.dotnet.by_file import facts_by_file
 from whichtests.languages.fsharp import lexing
 from whichtests.languages.fsharp.lexing import Lexed
-from whichtests.languages.fsharp.outline import Block, read_blocks, steps
+from whichtests.languages.fsharp.outline import ATTRIBUTES, NAME, Block, read_blocks, steps
 from whichtests.model.facts import Facts, Kind, Symbol, Trait
 from whichtests.model.namespaces import PAGE, Declared, Mark, Unit, Using
 
-_OPEN = re.compile(r"^[ \t]*open[ \t]+(?:type[ \t]+)?(?:global\.)?((?:``[^\n]+?``|[\w.'])+)", re.MULTILINE)
+_OPEN = re.compile(rf"\bopen[ \t]+(?:type[ \t]+)?({NAME}(?:\.{NAME})*+)")
+_ALWAYS_OPEN = ("Microsoft.FSharp.Core", "Microsoft.FSharp.Collections", "Microsoft.FSharp.Control")
+_DOTTED = re.compile(rf"{NAME}(?:\.{NAME}){{0,12}}")
 _BASE = re.compile(r"\b(?:inherit|interface)[ \t]+(?!with\b|end\b)([\w.]+)")
-_CASE_OR_LABEL = re.compile(r"[|=]\s*+([A-Z][\w']*)|(?<![\w'])([\w']++)[ \t]*+:")
-_MEMBER = re.compile(r"\b(?:member|let)[ \t]+(?:(?:inline|rec)[ \t]+)*(?:\w+\.)?(\w+)")
-_ATTRIBUTE = re.compile(r"(?:\[<|;)[ \t]*(?:\w+\.)*(\w+?)(?:Attribute)?[ \t]*(?:>\]|[(;\"])")
-_EXPECTO = re.compile(r"\[<[ \t]*(?:Expecto\.)?[FP]?Tests(?:Attribute)?[ \t]*>\]")
+_CASE_OR_LABEL = re.compile(
+    rf"[|=]\s*+{ATTRIBUTES}(?:(?:private|internal|public)\s++)?(?![a-z\d'])({NAME})|(?<![\w'])({NAME})[ \t]*+:"
+)
+_MEMBER = re.compile(r"\b(?:member|let)[ \t]+(?:(?:inline|rec|public|internal)[ \t]+)*(?:\w+\.)?(\w+)")
+_COMPILED_NAME = re.compile(r'CompiledName[ \t(]*"(\d+)"')
+_ATTRIBUTE_LIST = re.compile(r"\[<(.{0,999}?)>\]", re.DOTALL)
+_ATTRIBUTE = re.compile(r"(?:^|[;\n])[ \t]*+(?:\w++\.)*+(\w++)")
+_EXPECTO = re.compile(r"[FP]?Tests")
+_RUNS_A_LIST = re.compile(r"\brunTests(?:With\w+)?\b")
+_STARTS = re.compile(r"EntryPoint|Create\w{0,20}Builder|WebApplication\.")
+"""The last file of a program needs no attribute."""
 _TITLED = re.compile(
     r"\s*let[ \t][^=\n]{1,200}=\s*(?:testSequenced\s*(?:<\||\()\s*)?"
     r'[fp]?test(?:List|Case\w*|Async|Task|Property)?\s+"(\d+)"'
@@ -37,11 +46,11 @@ def read_broken(source: bytes, problem: str) -> Facts:
 def _facts(text: str, lexed: Lexed, *, sees_all: bool) -> Facts:
     code = lexed.code
     blocks, namespaces = read_blocks(code)
-    declared = [one for block in blocks for one in _declared(block)]
+    made = [(block, one) for block in blocks for one in _declared(block, lexed.strings)]
+    declared = [one for _, one in made]
     types = [
         Symbol(one.name, Kind.CLASS, block.line, block.end_line, traits=_traits(block), bases=_bases(block))
-        for block in blocks
-        for one in _declared(block)
+        for block, one in made
     ]
     # Without a heading, a file is a module of its own name.
     if not namespaces:
@@ -50,23 +59,35 @@ def _facts(text: str, lexed: Lexed, *, sees_all: bool) -> Facts:
     opened = [".".join(steps(name)) for name in _OPEN.findall(code)]
     unit = Unit(
         declared,
-        [Using(name) for name in dict.fromkeys([*opened, *filter(None, namespaces)])],
-        test_titles=[_title(lexed, found.end()) for found in _EXPECTO.finditer(code)],
+        [Using(name) for name in dict.fromkeys([*opened, *filter(None, namespaces), *_ALWAYS_OPEN])],
+        test_titles=_titles(lexed, has_heading=bool(namespaces)),
         sees_all=sees_all or not namespaces,
     )
+    searched = " ".join([code, *map(lexing.holes, lexed.strings)])
     return facts_by_file(
-        " ".join([code, *(hole for string in lexed.strings for hole in lexing.holes(string))]),
+        searched,
         map(lexing.content, lexed.strings),
         types,
         unit,
         lines=text.count("\n") + 1,
         digested="\0".join([*(line.rstrip() for line in code.split("\n") if line.strip()), *lexed.strings]),
-        traits=Trait.ENTRY * ("EntryPoint" in code or not namespaces),
+        traits=Trait.ENTRY * bool(_STARTS.search(code) or not namespaces),
+        names=(tuple(steps(dotted)) for dotted in set(_DOTTED.findall(searched)) if not dotted[0].isdigit()),
     )
 
 
-def _declared(block: Block) -> list[Declared]:
+def _attributes(code: str) -> set[str]:
+    lists = _ATTRIBUTE_LIST.findall(code)
+    return {name.removesuffix("Attribute") for listed in lists for name in _ATTRIBUTE.findall(listed)}
+
+
+def _has_tests(attributes: set[str]) -> bool:
+    return any(map(known.TEST_ATTRIBUTE.fullmatch, attributes))
+
+
+def _declared(block: Block, strings: list[str]) -> list[Declared]:
     text = "\n".join(block.lines)
+    attributes = _attributes(text)
     is_extended = not block.is_module and re.search(r"\bwith\s*$", block.lines[0]) is not None
     marks = (
         Mark.PUBLIC
@@ -74,22 +95,37 @@ def _declared(block: Block) -> list[Declared]:
         | Mark.BY_FILE
         | Mark.ABSTRACT * ("AbstractClass" in block.attributes)
         | Mark.OPENED * ("AutoOpen" in block.attributes or is_extended)
-        | Mark.HAS_TESTS * any(map(known.TEST_ATTRIBUTE.fullmatch, _ATTRIBUTE.findall(text)))
+        | Mark.HAS_TESTS * _has_tests(attributes)
     )
-    extensions = sorted(set(_MEMBER.findall(text))) if "Extension" in block.attributes + text else []
-    offers = [] if block.is_module else sorted({case or label for case, label in _CASE_OR_LABEL.findall(text)})
-    own = Declared(block.name, block.namespace, marks, [base[-1] for base in _bases(block)], extensions, offers)
+    extensions, offers = set[str](), set[str]()
+    if "Extension" in block.attributes + text:
+        renamed = (strings[number] for number in map(int, _COMPILED_NAME.findall(text)) if number < len(strings))
+        extensions = {*_MEMBER.findall(text), *map(lexing.content, renamed)}
+    if not block.is_module:
+        offers = {(case or label).strip("`") for case, label in _CASE_OR_LABEL.findall(text)}
+    bases = [base[-1] for base in _bases(block)]
+    own = Declared(block.name, block.namespace, marks, bases, sorted(extensions), sorted(offers), sorted(attributes))
     # Other languages see a module that shares its name with a type under a longer one.
     suffixed = Declared(f"{block.name}Module", block.namespace, Mark.PUBLIC | Mark.BY_FILE | Mark.ABSTRACT)
     return [own, suffixed] if block.is_module else [own]
 
 
 def _bases(block: Block) -> list[tuple[str, ...]]:
-    return [] if block.is_module else [tuple(name.split(".")) for name in _BASE.findall("\n".join(block.lines))]
+    return [] if block.is_module else list(filter(None, map(tuple, map(steps, _BASE.findall("\n".join(block.lines))))))
 
 
 def _traits(block: Block) -> int:
     return Trait.ROUTE * block.name.endswith("Controller") | Trait.DECORATED * bool(block.attributes)
+
+
+def _titles(lexed: Lexed, *, has_heading: bool) -> list[str]:
+    """Of the tests that no type holds."""
+    lists = _ATTRIBUTE_LIST.finditer(lexed.code)
+    titles = [_title(lexed, one.end()) for one in lists if any(map(_EXPECTO.fullmatch, _attributes(one[0])))]
+    is_unnamed = (not titles and _RUNS_A_LIST.search(lexed.code)) or (
+        not has_heading and _has_tests(_attributes(lexed.code))
+    )
+    return [*titles, ""] if is_unnamed else titles
 
 
 def _title(lexed: Lexed, start: int) -> str:

@@ -1,6 +1,8 @@
 """The manual stays in step with the code."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import msgspec
@@ -37,6 +39,13 @@ REQUESTS = {
 
 def test_the_reference_is_what_the_code_says():
     assert PAGES[REFERENCE] == reference(), "run scripts/write-reference"
+
+
+def test_the_report_in_the_readme_is_that_of_the_demo():
+    shown = re.search(r"(?s)```text\n(.*?)```", PAGES[ROOT / "README.md"])[1]
+    printed = subprocess.check_output([sys.executable, ROOT / "scripts" / "demo"], encoding="utf-8")
+    commit = re.compile(r"\([0-9a-f]{7}\)")
+    assert commit.sub("", printed) == commit.sub("", shown)
 
 
 def test_each_command_answers_with_the_keys_of_the_reference(repo):

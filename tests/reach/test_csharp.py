@@ -185,6 +185,13 @@ SCENARIOS = {
     "source text that a test reads from a folder": cart("«¦// A remark\n        »")
     + fact("hit", 'Directory.GetFiles(Path.Combine(root, "Shop"));')
     + fact("spared", "new Cart();"),
+    "an override on a subclass that only another test constructs": """
+        == Shop/Shapes.cs
+        namespace Shop; public abstract class Shape { public abstract int Area(); }
+        public class Square : Shape { public override int Area() => «1¦2»; }
+        public class Circle : Shape { public override int Area() => 3; }"""
+    + fact("hit", "Shape shape = new Square(); shape.Area();")
+    + fact("spared", "Shape shape = new Circle(); shape.Area();"),
     "only the application that is hosted": f"""
         == Tests/Tests.csproj
         {suite("Shop", "Admin").strip()}

@@ -83,8 +83,11 @@ def test_what_an_edit_selects(repo, scenario):
     check(repo, scenario + "\n", COMMON)
 
 
-def test_a_string_that_never_ends_selects_the_users_of_its_file_with_a_notice(repo):
-    before, after = versions(core("First", 'module Core.Tax\nlet rate = «1¦"1»') + spec("hit", "Core.Tax.rate") + "\n")
+@pytest.mark.parametrize(("broken", "notice"), [('"1', "never ends"), ("(( 1", "line 2"), ("[ ')' }", "line 2")])
+def test_a_half_done_edit_selects_the_users_of_its_file_with_a_notice(repo, broken, notice):
+    before, after = versions(
+        core("First", f"module Core.Tax\nlet rate = «1¦{broken}»") + spec("hit", "Core.Tax.rate") + "\n"
+    )
     answer = after_change(repo, COMMON | before, after)
     assert [test["path"] for test in answer["tests"]] == ["Specs/hit.fs"]
-    assert "never ends" in answer["unknowns"][0]["reason"]
+    assert notice in answer["unknowns"][0]["reason"]

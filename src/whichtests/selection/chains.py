@@ -1,5 +1,7 @@
 """A way through the graph, in words."""
 
+from itertools import pairwise
+
 from whichtests.graph.delta import How, Seed
 from whichtests.graph.reach import Way
 from whichtests.languages.table import is_code
@@ -76,10 +78,12 @@ def describe(path: str, name: str, own: str = "") -> str:
 def steps_of(way: list[str], seed: Seed, test: str) -> list[str]:
     steps: list[str] = []
     last_kind, last_path = "", test
-    for key in way[:-1]:
+    for key, following in pairwise(way):
         path, name, kind = nodes.parts(key)
         if path:
             is_passage = name in (nodes.HOOKS, nodes.AS_TEST) or kind.startswith((nodes.SLOT, nodes.SUPER_SLOT))
+            # A test's own name holds that of its class.
+            is_passage |= path == test and kind == nodes.ALL and following.startswith(f"{path}\x1f{name}.")
             own = last_path if path == test or name not in _BLOCKS else ""
             step = "" if is_passage else describe(path, name, own)
             last_path = path if step else last_path

@@ -1,6 +1,7 @@
 """Finds the types that a name can mean in a file: by its namespaces, its `using`s and what its project sees."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,14 @@ Place = tuple[str, str]
 Entry = tuple[str, Declared]
 
 _NO_UNIT = Unit()
+
+
+class Supply(Enum):
+    """Through which of its ancestors a call may reach a type that the caller's test does not construct."""
+
+    NONE = auto()
+    INTERFACES = auto()
+    ANY_BASE = auto()
 
 
 class _Scope(NamedTuple):
@@ -122,11 +131,13 @@ class Catalog:
             pending += bases
         return found
 
-    def is_supplied(self, path: str, name: str) -> bool:
-        """Whether its instances come from a container or from reflection: it is registered, or never constructed."""
+    def supply(self, path: str, name: str) -> Supply:
+        """Instances come from a container or from reflection if the type is registered, or never constructed."""
         self.words.add(words.making(name))
         is_shipped = not all(build.is_test for build in self.builds_of(path))
-        return name in self._registered or (is_shipped and name not in self._made)
+        if name in self._registered or (is_shipped and name not in self._made and name not in self._made_by_tests):
+            return Supply.ANY_BASE
+        return Supply.INTERFACES if is_shipped and name not in self._made else Supply.NONE
 
     def _matching(self, path: str, dotted: Sequence[str], inside: str) -> list[Entry]:
         found, spelled = [], "." + ".".join(dotted)
@@ -234,6 +245,11 @@ class Catalog:
     def _made(self) -> set[str]:
         shipped = (path for build in self.builds.values() if not build.is_test for path in build.sources)
         return {name for path in shipped for name in self.units.get(path, _NO_UNIT).makes}
+
+    @cached_property
+    def _made_by_tests(self) -> set[str]:
+        tests = (path for build in self.builds.values() if build.is_test for path in build.sources)
+        return {name for path in tests for name in self.units.get(path, _NO_UNIT).makes}
 
     @cached_property
     def _registered(self) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from whichtests.graph import words
 from whichtests.graph.links import Flag, Imports, Link, pattern_edges
-from whichtests.graph.namespaces.catalog import Entry, Place
+from whichtests.graph.namespaces.catalog import Entry, Place, Supply
 from whichtests.graph.namespaces.following import Follower
 from whichtests.graph.namespaces.type_links import TypeLinks
 from whichtests.graph.strings import named_nodes
@@ -148,13 +148,13 @@ class _FileLinker:
             self._reach(*((pages, [self._load]) if part.simple.startswith("_") else (self._load, [pages])))
         self._words.update(words.members(one.simple) for one in lineage.ancestors)
         self._loads.update(one.path for one in lineage.parts)
-        is_supplied = bool(lineage.ancestors) and self._catalog.is_supplied(self._path, part.simple)
+        supply = self._catalog.supply(self._path, part.simple) if lineage.ancestors else Supply.NONE
         labels = {label for one in lineage.parts if one.symbol for label in one.symbol.labels}
         # An attribute is found by its bases too.
         derived = self._catalog.ancestor_names(f"{label}Attribute" for label in labels)
         labels = {name.removesuffix("Attribute") for name in derived} - {""}
         links = TypeLinks(part, lineage, self._builds, self._file.resolver)
-        self._edges.update(links.edges(labels, is_supplied=is_supplied))
+        self._edges.update(links.edges(labels, supply))
 
     def _usings(self) -> None:
         """Swapping one outside namespace for another may change what any name in the file means."""

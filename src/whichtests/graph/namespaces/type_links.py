@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from whichtests.graph.namespaces.catalog import Supply
 from whichtests.graph.namespaces.lineages import Lineage, Part
 from whichtests.model import nodes
 from whichtests.model.chains import REQUEST
@@ -40,7 +41,7 @@ class TypeLinks:
         for own in lineage.own:
             self._traits |= own.symbol.traits if own.symbol else 0
 
-    def edges(self, attributes: set[str], *, is_supplied: bool) -> Iterator[Edge]:
+    def edges(self, attributes: set[str], supply: Supply) -> Iterator[Edge]:
         part, lineage = self._part, self._lineage
         yield node(part.path, ON_LOAD), self._plain, ""
         yield self._plain, self._new, ""
@@ -59,8 +60,8 @@ class TypeLinks:
         yield from self._found_by_frameworks()
         yield from self._found_by_reflection(attributes)
         is_concrete = not any(own.marks & (Mark.ABSTRACT | Mark.VALUE) for own in lineage.own)
-        if is_supplied and is_concrete:
-            yield from self._supplied()
+        if supply is not Supply.NONE and is_concrete:
+            yield from self._supplied(supply)
 
     def _member(self, name: str, member: Symbol) -> Iterator[Edge]:
         key, traits = node(self._part.path, member.name), member.traits
@@ -153,9 +154,11 @@ class TypeLinks:
         if any(traits & (Trait.PUBLIC | Trait.DECORATED) for traits in statics):
             yield self._plain, found, ""
 
-    def _supplied(self) -> Iterator[Edge]:
+    def _supplied(self, supply: Supply) -> Iterator[Edge]:
         """A call through an ancestor may arrive here, though no code that the test reaches names this type."""
         for ancestor in self._lineage.ancestors:
+            if supply is Supply.INTERFACES and not ancestor.marks & (Mark.INTERFACE | Mark.BY_FILE):
+                continue
             virtual = [one.name for one in ancestor.members.values() if one.traits & Trait.VIRTUAL]
             # An interface may get all its members from outside.
             is_hollow = ancestor.marks & Mark.INTERFACE and not virtual and self._has_outside_base(ancestor)

@@ -7,10 +7,12 @@ from whichtests.languages.limits import Unreadable
 
 _TOKEN = re.compile(
     r"""``[^\n]*?``|\(\*\)|(?P<block>\(\*)|(?P<line>//[^\n]*)|(?<![\w'])'(?:[^\\'\n]|\\[^\n][^'\n]{0,8})'"""
-    r'''|(?P<text>\$*""".*?"""|(?:\$@|@\$?)"(?:[^"]|"")*+"|\$?"(?:[^"\\]|\\.)*+")|(?P<open>")''',
+    r'''|(?P<text>\${0,9}""".*?"""|(?:\$@|@\$?)"(?:[^"]|"")*+"|\$?"(?:[^"\\]|\\.)*+")|(?P<open>")''',
     re.DOTALL,
 )
 _IN_A_COMMENT = re.compile(r'''\(\*\)|\(\*|\*\)|'"'|"(?:[^"\\\n]|\\.)*+"''')
+_BRACKET = re.compile(r"``[^\n]*?``|'\\?[()\[\]{}]'|[()\[\]{}]")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _HOLE = re.compile(r"\{[^{}]*\}")
 
 
@@ -35,7 +37,23 @@ def lex(text: str) -> Lexed:
             parts.append(re.sub(r"[^\n]", " ", text[token.start() : position]))
         else:
             parts.append("'\\034'" if token[0] == "'\"'" else token[0])
-    return Lexed("".join([*parts, text[position:]]), strings)
+    code = "".join([*parts, text[position:]])
+    _require_balance(code)
+    return Lexed(code, strings)
+
+
+def _require_balance(code: str) -> None:
+    """No grammar checks the file, but an edit that is half done mostly shows in its brackets."""
+    unclosed: list[re.Match[str]] = []
+    # Each branch of an `#if` may open or close the same bracket.
+    for token in () if "#if" in code else _BRACKET.finditer(code):
+        if token[0] in _CLOSERS:
+            unclosed.append(token)
+        elif len(token[0]) == 1 and (not unclosed or _CLOSERS[unclosed.pop()[0]] != token[0]):
+            unclosed = [token]
+            break
+    if unclosed:
+        raise Unreadable(f"syntax error near line {code.count(chr(10), 0, unclosed[-1].start()) + 1}")
 
 
 def _end_of_comment(text: str, start: int) -> int:

@@ -12,6 +12,15 @@ def cart(members):
     return f"\n        == Shop/Cart.cs\n        namespace Shop; public class Cart {{ {members} }}"
 
 
+def shop(code, name="Code"):
+    return f"\n        == Shop/{name}.cs\n        namespace Shop; {code}"
+
+
+def search(condition):
+    found = f"all.GetTypes().Where(type => {condition}).Select(Activator.CreateInstance)"
+    return f"_ = {found};"
+
+
 TOTALS = fact("hit", "new Cart().Total();") + fact("spared", "new Cart().Count();")
 TWO_CARTS = """
         == Shop/A.cs
@@ -82,7 +91,9 @@ SCENARIOS = {
     "one outside namespace for another": """
         == Shop/Cart.cs
         using «Newtonsoft.Json¦System.Text.Json»;
-        namespace Shop; public class Cart { public object Total() => new JsonException(); }"""
+        namespace Shop; public class Cart { public object Total() => new JsonException(); }
+        == Shop/Json.cs
+        namespace Shop.Json; class Options { }"""
     + fact("hit", "new Cart().Total();")
     + fact("spared", ""),
     "one more outside namespace": """
@@ -225,6 +236,109 @@ SCENARIOS = {
         " public class Tax { public int Rate() => «1¦2»;"
     )
     + fact("hit", "new Cart().Total();"),
+    "a constant that the grammar takes for a type": cart("public const int Most = «1¦2»;")
+    + fact("hitInAPattern", "_ = size is Size(Cart.Most) found;")
+    + fact("hitInParentheses", "_ = (Cart.Most) - 1;")
+    + fact("spared", "new Cart();"),
+    "a value of an enumeration that is opened": shop("public enum Size { «¦Tiny, »Small }")
+    + fact("hit", "var n = (int)Small;", "using static Shop.Size;")
+    + fact("spared", ""),
+    "members that only the syntax calls": shop(
+        "public static class More { public static void Deconstruct(this Uri u, out int a, out int b) => a = b = «1¦2»;"
+        " public static Each GetEnumerator(this Range all) => new(«1¦2»); }"
+        " public class Row { public int Length => «1¦2»; public Row OrderByDescending(Key key) => By(«1¦2»); }"
+    )
+    + fact("hitTakenApart", "var (a, b) = address;")
+    + fact("hitLoop", "foreach (var n in range) { }")
+    + fact("hitFromTheEnd", "_ = new Row()[^1];")
+    + fact("hitQuery", "_ = from a in new Row() orderby a descending select a;")
+    + fact("spared", "_ = new Row()[-1];"),
+    "an operator that is an extension": shop(
+        "public static class Sums { extension(Uri) { public static int operator +(Uri a, Uri b) => «1¦2»; } }"
+    )
+    + fact("hit", "_ = a + b;")
+    + fact("spared", "_ = a + b;", ""),
+    "names that a local does not hide": shop(
+        "public static class Status { public const int New = «1¦2»; } public record Order(int Status = Status.New);"
+        " public class Cart { int[] item => [«1¦2»]; public void Loop() { foreach (var item in item) { } }"
+        " public object Pick(object o) { switch (o) { case int item: return 0; default: return item; } } }"
+    )
+    + fact("hitDefault", "new Order();")
+    + fact("hitLoop", "new Cart().Loop();")
+    + fact("hitSwitch", "new Cart().Pick(1);"),
+    "a type and its generic namesake": shop(
+        "public class Result { public int Code() => «1¦2»; }"
+        " public class Result<T> : Result { public int Go() => base.Code(); }"
+    )
+    + fact("hit", "new Result<int>().Go();", "using Shop; using Result = System.Object;"),
+    "bases that lie in two parts": shop(
+        "public interface IMail { void Send(); } public class Sender { public void Send() => To(«1¦2»); }"
+        " public partial class Smtp : Sender { }"
+    )
+    + shop("public partial class Smtp : IMail { }", "Part")
+    + fact("hit", "IMail mail = new Smtp(); mail.Send();"),
+    "interfaces without a named member of their own": shop(
+        "public interface IRow { int this[int at] { get; } } class Row : IRow { public int this[int at] => «1¦2»; }"
+        " public interface IProbe : IHealthCheck { } class Probe : IProbe { public int Check() => «1¦2»; }"
+    )
+    + fact("hitIndexer", "IRow row = Container.Get(); _ = row[0];")
+    + fact("hitInherited", "IProbe probe = Container.Get(); probe.Check();")
+    + fact("spared", ""),
+    "what an instance stores": shop(
+        "public class Line { «public int A; public int B;¦public int B; public int A;» public const int C = 0; }"
+        " public record Key { «¦int version;» }"
+    )
+    + fact("hitOrder", "Print(new Line());")
+    + fact("hitEquality", "_ = new Key() == new Key();")
+    + fact("spared", "_ = Line.C;"),
+    "whether members may be null": "\n        == Shop/Cart.cs\n        «¦#nullable disable»\n        class Cart { }"
+    + fact("hit", "new Cart();"),
+    "libraries that read properties": cart("public int Total => «1¦2»;")
+    + shop("public class Store : DbContext { public DbSet<Cart> Carts => Set<Cart>(); }")
+    + fact("hitDatabase", "new Store().Database.EnsureCreated();")
+    + fact("hitSettings", 'settings.GetSection("cart").Get<Cart>();')
+    + fact("hitMapper", "mappings.CreateMapper().Map<Row>(new Cart());")
+    + fact("hitSnapshot", "Verify(new Cart());")
+    + fact("spared", "mock.Verify(new Cart());"),
+    "members that reflection lists": cart("public const int Most = «1¦2»; int secret = «1¦2»;")
+    + fact("hitConstant", "typeof(Cart).GetFields();")
+    + fact("hitPrivate", "new Cart().GetType().GetField(name, BindingFlags.NonPublic);")
+    + fact("spared", "typeof(Cart).GetFields(BindingFlags.Instance | BindingFlags.Public);"),
+    "searches that do not spell what they find": shop(
+        "class JobAttribute { } class DailyAttribute : JobAttribute { } interface IOther { }"
+        " [Daily] class Rules : AbstractValidator<int> { Rules() => Most(«1¦2»); }"
+    )
+    + fact("hitByExclusion", search("!type.IsDefined(typeof(SkipAttribute))"))
+    + fact("hitByBaseOfAttribute", search("type.IsDefined(typeof(JobAttribute))"))
+    + fact("hitByOutsideBase", search("type.IsAssignableTo(typeof(IValidator))"))
+    + fact("hitByAnyInterface", search("type.GetInterfaces().Any()"))
+    + fact("hitBesideAnother", search("true") + " } bool Is(Type t) { return t.IsAssignableTo(typeof(IOther));")
+    + fact("hitByComputedName", 'Activator.CreateInstance(Type.GetType($"Shop.{name}"));')
+    + fact("hitByLibrary", "scan.AddClasses();")
+    + fact("spared", search("type.IsAssignableTo(typeof(IOther))")),
+    "a rule for the members of all types": cart("public int Total { get; «¦set; »}")
+    + fact("hit", "_ = all.GetTypes().SelectMany(type => type.GetProperties());")
+    + fact("spared", "all.GetTypes();"),
+    "what a server finds by a library's base": shop(
+        "public class List : EndpointBaseAsync.WithResult<int> { public override int HandleAsync() => «1¦2»; }"
+    )
+    + fact("hit", "services.AddControllers();")
+    + fact("spared", ""),
+    "a start-up class that is handed on": shop("public class Startup { public void Configure() => Use(«1¦2»); }")
+    + fact("hit", "new Server<Startup>();")
+    + fact("spared", ""),
+    "the start-up class of the tests": """
+        == Tests/Startup.cs
+        public class Startup { public void ConfigureHost() => Use(«1¦2»); }"""
+    + fact("hit", ""),
+    "a hook for the session": """
+        == Tests/Hooks.cs
+        public class Hooks { [Before(TestSession)] public static void Up() => Use(«1¦2»); }"""
+    + fact("hit", ""),
+    "tests in a Razor file": cart("public int Total() => «1¦2»;")
+    + """
+        == Tests/hit.razor
+        @code { [Fact] public void Totals() => new Cart().Total(); }""",
     "code that a file calls which cannot be parsed": cart("public int Total() => «1¦2»;")
     + """
         == Shop/Till.cs

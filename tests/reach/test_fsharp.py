@@ -57,8 +57,36 @@ SCENARIOS = {
     "a record by its label": core("First", "namespace Core\ntype A = int\nand Line = { Price: «int¦float» }")
     + spec("hit", "{ Price = 1 }", "open Core")
     + SPARED,
-    "code inside an interpolation": TAX + spec("hit", '$"{Core.Tax.rate}"') + SPARED,
+    "code inside an interpolation": TAX + spec("hit", '$"{Core.Tax.rate (seq { 1 })}"') + SPARED,
     "a file without a heading": core("First", "let rate = «1¦2»") + spec("hit", "First.rate") + SPARED,
+    "headings over several lines": core(
+        "First", "namespace Core\n[<\n  AutoOpen\n>]\nmodule Rates =\n    let rate = «1¦2»"
+    )
+    + spec("hit", "rate", "open System; open Core")
+    + spec("spared", "()"),
+    "a name on the line after its keyword": core(
+        "First",
+        "namespace Core\ntype A = { X: int }\nwith\n  member _.Y = 1\nand [<Sealed>]\n  Tax() = class «¦do f() »end",
+    )
+    + spec("hit", "Tax()", "open Core")
+    + SPARED,
+    "names in quotes and with primes": core("First", "module Core.``Tax rules``\nlet rate = «1¦2»")
+    + core("Second", "module Core.Cart'\nlet total = ``Tax rules``.rate")
+    + spec("hit", "global.Core.Cart'.total")
+    + SPARED,
+    "a case after its namespace": core("First", "namespace Core\ntype Size = internal | [<A>] Small«¦ of int»")
+    + spec("hit", "Core.Small")
+    + spec("spared", "Other.Small"),
+    "an attribute of the project's own that makes a test": TAX
+    + core("Second", "namespace Core\ntype SlowAttribute() =\n    inherit FactAttribute()")
+    + spec("hit", "Tax.rate", "open Core").replace("[<Fact>]", '[<Trait("a", "b")\n          Slow>]'),
+    "the code of an attribute": core("First", "namespace Core\ntype GateAttribute() =\n    do check «1¦2»")
+    + spec("hit", "()", "open Core\n        [<Gate>]")
+    + SPARED,
+    "a list of tests that an entry point runs": TAX
+    + core("Second", 'module Core.Lists\nlet all = testList "all" [ Tax.rate ]')
+    + "\n        == Specs/hit.fs\n        [<EntryPoint>]\n        let main a = runTestsWithCLIArgs [] a Core.Lists.all"
+    + SPARED,
     "from C#": TAX + fact("hit", "var rate = Tax.rate;", "using Core;") + fact("spared", "", "using Core;"),
     "from C#, a module that shares a type's name": core("First", "namespace Core\nmodule Cart =\n    let total = «1¦2»")
     + fact("hit", "var total = Core.CartModule.total;"),

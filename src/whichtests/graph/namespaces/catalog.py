@@ -73,7 +73,10 @@ class Catalog:
         scope, found = self._scope(path), list[Entry]()
         for target in scope.aliases.get(dotted[0], ()):
             found += self._matching(path, [*target.split("."), *dotted[1:]], "")
-        return _places(found or self._nearest(path, self._matching(path, dotted, inside), dotted))
+        plain = self._matching(path, dotted, inside)
+        # An alias has no type parameters, so it hides no type that has some.
+        generic = [entry for entry in plain if entry[1].marks & (Mark.GENERIC | Mark.BY_FILE) == Mark.GENERIC]
+        return _places(found + generic if found else self._nearest(path, plain, dotted))
 
     def aliases(self, path: str, name: str) -> Sequence[str]:
         return self._scope(path).aliases.get(name, ())

@@ -269,13 +269,13 @@ class Walker(Mentions):
         named = node.child_by_field_name("name")
         self.mention(named)
         self.draft.uses.add((TYPED, f"{dotted(named)}Attribute"))
-        strings = set(self.draft.strings)
+        # A route looks like a folder.
+        kept = set(self.draft.strings) if known.ROUTE_ATTRIBUTE.fullmatch(last_word(dotted(named))) else None
         outer, self._callee = self._callee, last_word(dotted(named))
         self.visit_parts(node, but=named)
         self._callee = outer
-        # A route looks like a folder.
-        if known.ROUTE_ATTRIBUTE.fullmatch(last_word(dotted(named))):
-            self.draft.strings = strings
+        if kept is not None:
+            self.draft.strings = kept
         # As in `[MemberData("Rows")]`.
         texts = map(string_of, node.children[-1].named_children)
         self.draft.members.update(text for text in texts if text and text.isidentifier())

@@ -1,6 +1,7 @@
 """The facts of a C# file or a Razor page."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import TypeVar
@@ -59,15 +60,15 @@ def _read_version(root: Node, source: bytes, *, digests: bool) -> tuple[list[Sym
 
 def _note_conditions(drafts: list[Draft], source: bytes) -> None:
     """An `#if` is part of the symbols that it encloses, and of the innermost one that encloses it."""
+    spans = sorted(((node, draft) for draft in drafts for node in draft.nodes), key=lambda span: span[0].start_byte)
+    starts = [node.start_byte for node, _ in spans]
+    begun, passed = list[tuple[Node, Draft]](), 0
     for branch in syntax.all_branches(syntax.branch_groups(source)):
-        around, holds_any = drafts[0], False
-        for draft in drafts:
-            for node in draft.nodes:
-                if branch.start <= node.start_byte < branch.end:
-                    draft.texts.append(branch.conditions)
-                    holds_any = True
-                elif node.start_byte <= branch.start < node.end_byte:
-                    around = draft
+        first, last = bisect_left(starts, branch.start), bisect_left(starts, branch.end)
+        begun, passed = [span for span in begun + spans[passed:first] if span[0].end_byte > branch.start], first
+        around, holds_any = begun[-1][1] if begun else drafts[0], last > first
+        for _, draft in spans[first:last]:
+            draft.texts.append(branch.conditions)
         if around.owner or (not holds_any and len(branch.conditions.split(b"#")) == 2):
             # With the code that it holds, so that moving the directive counts too.
             around.texts += [branch.conditions, b"".join(source[branch.start : branch.end].split())]

@@ -1,6 +1,7 @@
 """What C# code may reach by reflection, as far as the calls themselves tell."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 from tree_sitter import Node
@@ -38,7 +39,7 @@ class Reflection:
         """Those that look up a member on a type that they are given, by a name that they are given."""
 
     def note_call(self, draft: Draft, name: str, call: Node, callee: Chain) -> None:
-        if callee == (known.TAKES_A_SNAPSHOT,):
+        if callee in known.CALLS_THAT_READ_PROPERTIES:
             draft.members.add(READS_PROPERTIES)
         if name in known.FILTERS_BY_BASE or name in known.FILTERS_BY_ATTRIBUTE:
             self._filter(draft, name, call)
@@ -65,19 +66,24 @@ class Reflection:
         # Beside a search by attribute, such names are those that the attributes hold, which count as uses.
         for draft in () if self._sift_members else self._by_given_name:
             draft.members.add(ANY_MEMBER)
+        by_own_name, by_used_name = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+        for draft, filters in self._filters.items():
+            by_own_name[last_word(draft.name)] |= filters
+            for name in _used_names(draft):
+                by_used_name[name] |= filters
         for draft in drafts if self._filters else ():
             sifted = {LISTS_TYPES, ANY_MEMBER} if draft.name in self._sift_members else {LISTS_TYPES}
             if sifted.isdisjoint(draft.members):
                 continue
-            filters = {one for other, own in self._filters.items() if _work_together(draft, other) for one in own}
+            # Its own, its callers' and those of what it calls.
+            name = last_word(draft.name)
+            filters = by_used_name[name].union(*(by_own_name[one] for one in (name, *_used_names(draft))))
             # Any extension method has this attribute, though none spells it.
             if filters and f"{FINDS}Extension" not in filters:
                 draft.members = draft.members - sifted | filters
 
     def _filter(self, draft: Draft, name: str, call: Node) -> None:
-        is_idle = name == "GetInterfaces" and not any(
-            _PICKS_AN_INTERFACE.search(one.text or b"") for one in draft.nodes
-        )
+        is_idle = name == "GetInterfaces" and not _PICKS_AN_INTERFACE.search(draft.nodes[-1].text or b"")
         if is_idle or _keeps_the_others(call):
             return
         spelled = {found.decode() for found in _SPELLED_TYPE.findall(call.text or b"")}
@@ -96,7 +102,7 @@ class Reflection:
         if "*" in (string_of(arguments[0]) or "*") and not word(arguments[0]).startswith("nameof"):
             if subject := self.subject(call.children[0]):
                 draft.uses.add((TYPED, subject, HANDED))
-            elif pattern := member_pattern(string_of(arguments[0]) or "*"):
+            elif name != "GetType" and (pattern := member_pattern(string_of(arguments[0]) or "*")):
                 draft.members.add(pattern)
             elif name == "GetMethod" and "GetType" not in callee and string_of(arguments[0]) is None:
                 self._by_given_name.append(draft)
@@ -106,12 +112,8 @@ class Reflection:
                 draft.members.add(known.LOOKS_UP_BY_NAME[name])
 
 
-def _work_together(first: Draft, second: Draft) -> bool:
-    return first is second or _names(first, second) or _names(second, first)
-
-
-def _names(user: Draft, used: Draft) -> bool:
-    return any(last_word(used.name) in chain for chain in user.uses)
+def _used_names(draft: Draft) -> set[str]:
+    return {step for chain in draft.uses for step in chain}
 
 
 def _keeps_the_others(call: Node) -> bool:

@@ -28,10 +28,10 @@ def type_marks(node: Node) -> int:
 
 def type_traits(node: Node, name: str) -> int:
     stated = attributes(node) - known.INERT_ATTRIBUTES
-    is_served = node.type == "class_declaration" and (name.endswith("Controller") or stated & known.SERVED_ATTRIBUTES)
+    is_served = name.endswith(known.SERVED_ENDINGS) or stated & known.SERVED_ATTRIBUTES
     return (
         Trait.DECORATED * bool(stated)
-        | Trait.ROUTE * bool(is_served)
+        | Trait.ROUTE * bool(is_served and node.type == "class_declaration")
         | Trait.AUTOMATIC * bool(stated & known.RUNS_FOR_THE_ASSEMBLY)
         | Trait.FIXTURE * ("CollectionDefinition" in stated)
         | Trait.ENTRY * (name == known.STARTS_THE_TESTS)

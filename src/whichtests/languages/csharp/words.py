@@ -15,7 +15,7 @@ _TYPE = re.compile(
 )
 _GLOBAL_USING = re.compile(r"\bglobal\s+using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?(?:global::)?([\w.]+)")
 _ALIAS = re.compile(r"\busing\s+(\w+)\s*=\s*(?:global::)?([\w.]+)")
-_EXTENSION = re.compile(r"\b(\w+)\s*(?:<[^()]{0,200}>)?\s*\(\s*this\b")
+_EXTENSION = re.compile(r"\b(\w++)\s*+(?:<[^()]{0,200}>)?\s*+\(\s*+this\b")
 _ATTRIBUTE = re.compile(r"[\[,]\s*(?:\w+\.)*(\w+?)(?:Attribute)?\s*[\](,]")
 _DOTTED = re.compile(r"(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*){0,12}")
 _STRING = re.compile(r'"([^"\n]{1,200})"')
@@ -43,7 +43,7 @@ def read_broken(source: bytes, problem: str) -> Facts:
         namespace = namespaces[bisect(namespaces, (found.start(), "")) - 1][1]
         bases = re.findall(r"(?:^|,)\s*(?:\w+\.)*(\w+)", found[2] or "")
         declared.append(Declared(name, namespace, marks, bases, [] if declared else extensions))
-        traits = Trait.ROUTE * name.endswith("Controller")
+        traits = Trait.ROUTE * name.endswith(known.SERVED_ENDINGS)
         types.append(Symbol(name, Kind.CLASS, line, line, traits=traits, bases=[(base,) for base in bases]))
     usings = [Using(target, alias, is_global=True) for alias, target in _GLOBAL_USING.findall(text)]
     usings += [Using(target, alias) for alias, target in _ALIAS.findall(text)]

@@ -63,9 +63,8 @@ CALLS_OF_INTERFACE = {
 """Besides `CALLED_BY_THE_LANGUAGE`. Any other outside interface may call any public member."""
 
 PLAIN_BASES = names("Exception Attribute EventArgs List Dictionary HashSet Collection byte int long")
-SERVED_BASES = names("""
-    Controller ControllerBase ApiController ODataController PageModel ViewComponent TagHelper ComponentBase Hub
-""")
+SERVED_BASE = re.compile(r".*(Controller|PageModel|ViewComponent|TagHelper|Hub)(Base)?|.*ComponentBase|EndpointBase.*")
+SERVED_ENDINGS = ("Controller", "ViewComponent")
 SERVED_ATTRIBUTES = names("ApiController Controller ViewComponent")
 
 PLAIN_STATICS = names("""
@@ -120,7 +119,7 @@ _MARKERS = {
     SCANS: """
         AddMediatR AddAutoMapper AddMaps AddCarter AddFastEndpoints AddMediator AddConsumers AddMassTransit UseWolverine
         Migrate MigrateAsync GetMigrations GetPendingMigrations GetPendingMigrationsAsync HasPendingModelChanges Scan
-        ScanIn
+        ScanIn AddEndpoints
     """,
     LISTS_TYPES: """
         GetTypes GetExportedTypes ExportedTypes DefinedTypes InAssembly InAssemblies InCurrentDomain LoadAssemblies
@@ -136,7 +135,7 @@ _MARKERS = {
         GetUninitializedObject ServiceDescriptor AddClasses RegisterAssemblyTypes UseWolverine
     """,
     READS_STATICS: "Static",
-    COLLECTIONS: "Collection",
+    COLLECTIONS: "Collection CollectionAttribute",
 }
 _NAMES_BY_MARKER = {marker: names(listed) for marker, listed in _MARKERS.items()}
 _FROM_ASSEMBLY = re.compile(r"\w*From\w*Assembl\w+|(Register|Scan|Add)Assembl\w+")
@@ -146,10 +145,10 @@ _READS_PROPERTIES = re.compile(
     r"|Get(Runtime)?(Properties|Fields)|Declared(Properties|Fields)|TypeDescriptor|Adapt|I?Mapper|ProjectTo"
     r"|SaveChanges(Async)?|(Try)?ValidateObject|WriteRecords\w*|Insert(One|Many)\w*|ReplaceOne\w*|AutoData|Faker"
     r"|Create(Map|Mapper)|DbContext|DbSet|\w*(Db|[Ss]ql|Sqlite)Connection|Get(Required)?Section|BindConfiguration"
-    r"|I?Fixture|VerifyJson"
+    r"|I?Fixture|VerifyJson|PropertyOrField"
 )
-TAKES_A_SNAPSHOT = "Verify"
-"""Only without a receiver. With one, it checks a mock."""
+CALLS_THAT_READ_PROPERTIES = (("Verify",), ("Expression", "Property"))
+"""With another receiver, these names mean something else."""
 FILTERS_BY_BASE = names("IsAssignableFrom IsAssignableTo IsSubclassOf GetInterface GetInterfaces")
 FILTERS_BY_ATTRIBUTE = names("GetCustomAttribute GetCustomAttributes GetCustomAttributesData IsDefined")
 LOOKS_UP_BY_NAME = {

@@ -19,4 +19,4 @@ class DotnetResolver(Resolver):
         return known.CALLS_OF_INTERFACE.get(name) if _INTERFACE.match(name) else frozenset()
 
     def finds_by_label(self, dotted: str) -> bool:
-        return dotted.rpartition(".")[2] in known.SERVED_BASES
+        return any(map(known.SERVED_BASE.fullmatch, dotted.split(".")))

@@ -115,7 +115,7 @@ def _bases(block: Block) -> list[tuple[str, ...]]:
 
 
 def _traits(block: Block) -> int:
-    return Trait.ROUTE * block.name.endswith("Controller") | Trait.DECORATED * bool(block.attributes)
+    return Trait.ROUTE * block.name.endswith(known.SERVED_ENDINGS) | Trait.DECORATED * bool(block.attributes)
 
 
 def _titles(lexed: Lexed, *, has_heading: bool) -> list[str]:

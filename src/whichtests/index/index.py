@@ -51,6 +51,8 @@ class Index:
 
             # Apart from the stored layout, so that editing a test does not have every configuration read again.
             suites = tuple(with_tests(one, world.catalog) if one.sources else one for one in world.layout.suites)
+            # Stray files that hold no test are no suite.
+            suites = tuple(one for one in suites if one.tests or one.command or not one.sources)
             world.layout = self._layouts.decode(msgspec.msgpack.encode(replace(world.layout, suites=suites)))
         return world
 

@@ -18,7 +18,7 @@ _VAGUE = (nodes.DATA_FOLDER, nodes.EXTENSION)
 
 def is_named_by_tested_code(evidence: Evidence, graph: Graph, symbols: SymbolReach, path: str) -> bool:
     """A pattern such as `*.json`, or a folder that holds code too, selects its tests but does not rule out others."""
-    keys = [node(path, ON_LOAD), node(path, nodes.EXPORTS)]
+    keys = [node(path, ON_LOAD), node(path, nodes.EXPORTS), node(path, nodes.TEXT)]
     for folder in paths.ancestors(path):
         files = evidence.new.tree.under(folder)
         if not folder or any(is_code(other) and _is_in_use(evidence, graph, other) for other in files):

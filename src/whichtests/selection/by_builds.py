@@ -8,6 +8,7 @@ from whichtests.model import paths
 from whichtests.model.namespaces import Build
 from whichtests.model.suites import Suite
 from whichtests.selection.evidence import Evidence
+from whichtests.selection.file_kinds import is_test_side
 from whichtests.selection.findings import SHOULD
 from whichtests.selection.picks import Picks
 
@@ -45,6 +46,17 @@ class Builds:
     def leaves_out(self, path: str) -> bool:
         """Whether it is code of their languages that none of them compiles."""
         return language_of(path) in self._languages and not self.compiles(path)
+
+    def is_sample(self, path: str) -> bool:
+        """Whether it is code of their languages that tests may read, since none can run it."""
+        if language_of(path) not in self._languages:
+            return False
+        if not self.compiles(path):
+            return is_test_side(path) or any(build.is_test for build in self.around(path))
+        layouts = (self._evidence.old.layout, self._evidence.new.layout)
+        is_loose = any(path in build.sources for layout in layouts for build in layout.builds if not build.path)
+        has_loose_tests = any(one.sources and one.tests and not one.build for each in layouts for one in each.suites)
+        return is_loose and not has_loose_tests and (is_test_side(path) or not self._builds)
 
     def loads_unnamed(self, path: str) -> bool:
         return bool(self.around(path) or self.naming(path)) and is_loaded_unnamed(path)

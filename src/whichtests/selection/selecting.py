@@ -36,10 +36,11 @@ class Selector:
                 self.seeds_by_file.setdefault(seed.path, []).append(seed)
         self._packages = Packages(evidence, self.picks)
         builds = self._packages.builds
-        self._uncompiled = set(filter(builds.leaves_out, evidence.changed))
+        samples = set(filter(builds.is_sample, evidence.changed))
+        self._uncompiled = samples.union(filter(builds.leaves_out, evidence.changed))
         code = [path for path in evidence.changed if is_code(path) and path not in self._uncompiled]
         self._code = [path for path in code if path in self.seeds_by_file or not evidence.graph]
-        self._other = [path for path in evidence.changed if not is_code(path) or builds.naming(path)]
+        self._other = [path for path in evidence.changed if not is_code(path) or path in samples or builds.naming(path)]
         self.bumps = Bumps(evidence, self.picks, self._packages)
         self.fallback = Fallback(evidence, self.picks, self._packages)
         self._apply()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from whichtests.graph import words
 from whichtests.graph.links import Flag, Imports, Link, pattern_edges
 from whichtests.graph.namespaces.catalog import Entry, Place, Supply
@@ -37,9 +39,13 @@ class NamespaceLinker:
         self._follower = Follower(world)
 
     def link(self, file: File, unit: Unit) -> Link:
-        """A file that no project compiles has no edges."""
-        is_compiled = self._world.catalog.builds_of(file.path)
-        return _FileLinker(self._world, self._follower, file, unit).link() if is_compiled else Link()
+        builds = self._world.catalog.builds_of(file.path)
+        link = _FileLinker(self._world, self._follower, file, unit).link() if builds else Link()
+        if any(build.path for build in builds):
+            return link
+        # What no project compiles may be a sample that tests read.
+        ways = shared(nodes.DATA_FOLDER, paths.parent(file.path)), shared(nodes.EXTENSION, paths.extension(file.path))
+        return replace(link, edges=sorted([*link.edges, *((node(file.path, nodes.TEXT), way, "") for way in ways)]))
 
 
 class _FileLinker:

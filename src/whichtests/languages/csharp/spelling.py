@@ -31,8 +31,9 @@ def dotted(node: Node | None) -> str:
     return ""
 
 
-def last_word(name: str) -> str:
-    return name.rpartition(".")[2]
+def last_word(spelled: str) -> str:
+    """`List`, of `System.Collections.Generic.List<int>?`."""
+    return spelled.partition("<")[0].rstrip("?").rpartition(".")[2].rpartition(":")[2]
 
 
 def string_of(node: Node) -> str | None:

@@ -18,12 +18,12 @@ from whichtests.languages.csharp.describing.reading import (
     end_of,
     has_token,
     line_of,
-    modifiers,
     name_of,
     part,
     source,
 )
 from whichtests.languages.csharp.describing.types import plain
+from whichtests.languages.csharp.spelling import modifiers
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import Binding, Class, Function, Parameter, Type, Variable
 

@@ -7,17 +7,9 @@ from tree_sitter import Node
 from whichtests.languages.csharp.describing.functions import Code, body_of
 from whichtests.languages.csharp.describing.names import THIS, File
 from whichtests.languages.csharp.describing.outline import FIELDS, Member, Outline
-from whichtests.languages.csharp.describing.reading import (
-    at,
-    child,
-    children,
-    end_of,
-    has_token,
-    line_of,
-    modifiers,
-    name_of,
-)
+from whichtests.languages.csharp.describing.reading import at, child, children, end_of, has_token, line_of, name_of
 from whichtests.languages.csharp.describing.types import plain
+from whichtests.languages.csharp.spelling import modifiers
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.code import Block
 from whichtests.model.behaviours.definitions import Class, Function, Parameter

@@ -8,13 +8,13 @@ from whichtests.languages.csharp.describing.reading import (
     child,
     children,
     has_token,
-    last_word,
     name_of,
     operands,
     part,
     source,
 )
 from whichtests.languages.csharp.describing.types import TASKS, item_of, plain, without_null
+from whichtests.languages.csharp.spelling import last_word
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Type
 

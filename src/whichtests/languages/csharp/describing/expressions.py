@@ -13,13 +13,13 @@ from whichtests.languages.csharp.describing.reading import (
     child,
     children,
     has_token,
-    last_word,
     line_of,
     operands,
     part,
     source,
 )
 from whichtests.languages.csharp.describing.types import KEYWORDS, NUMBERS, item_of, plain, role_of, without_null
+from whichtests.languages.csharp.spelling import last_word
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Type

@@ -11,15 +11,14 @@ from whichtests.languages.csharp.describing.reading import (
     child,
     children,
     end_of,
-    last_word,
     line_of,
-    modifiers,
     name_of,
     source,
     within,
 )
 from whichtests.languages.csharp.describing.statements import Statements
 from whichtests.languages.csharp.describing.types import TASKS, item_of, plain
+from whichtests.languages.csharp.spelling import last_word, modifiers
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Function, Parameter, Type
 

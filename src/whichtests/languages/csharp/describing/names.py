@@ -9,8 +9,9 @@ from itertools import count
 from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.outline import Outline, type_parameters
-from whichtests.languages.csharp.describing.reading import at, children, last_word, one_line, source
+from whichtests.languages.csharp.describing.reading import at, children, one_line, source
 from whichtests.languages.csharp.describing.types import KEYWORDS, NUMBERS, Types, plain, without_null
+from whichtests.languages.csharp.spelling import last_word
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import UNSTATED, Function, Type
 

@@ -6,16 +6,9 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from whichtests.languages.csharp.describing.reading import (
-    after_token,
-    child,
-    children,
-    has_token,
-    modifiers,
-    name_of,
-    source,
-)
+from whichtests.languages.csharp.describing.reading import after_token, child, children, has_token, name_of, source
 from whichtests.languages.csharp.describing.types import is_interface
+from whichtests.languages.csharp.spelling import modifiers
 
 TYPES = tuple(f"{kind}_declaration" for kind in ("class", "struct", "record", "interface", "enum", "union"))
 FIELDS = ("field_declaration", "event_field_declaration")

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from tree_sitter import Node
 
+from whichtests.languages.csharp.spelling import last_word
 from whichtests.languages.parsing import code_children
 
 FUNCTIONS = ("lambda_expression", "anonymous_method_expression", "local_function_statement")
@@ -64,10 +65,6 @@ def after_token(node: Node, token: str) -> Node | None:
     return next((found[at + 1] for at, one in enumerate(found[:-1]) if one.type == token), None)
 
 
-def modifiers(node: Node) -> set[str]:
-    return {source(one) for one in node.children if one.type == "modifier"}
-
-
 def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
@@ -85,11 +82,6 @@ def one_line(node: Node) -> str:
 
 def at(node: Node) -> Place:
     return {"line": line_of(node), "text": one_line(node)}
-
-
-def last_word(spelled: str) -> str:
-    """`List`, of `System.Collections.Generic.List<int>?`."""
-    return spelled.partition("<")[0].rstrip("?").rpartition(".")[2].rpartition(":")[2]
 
 
 def arguments_of(call: Node) -> list[Node]:

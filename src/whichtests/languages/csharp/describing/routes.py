@@ -14,14 +14,13 @@ from whichtests.languages.csharp.describing.reading import (
     arguments_of,
     attributes,
     children,
-    last_word,
-    modifiers,
     name_of,
     one_line,
     part,
     source,
     within,
 )
+from whichtests.languages.csharp.spelling import last_word, modifiers
 from whichtests.model.behaviours import code
 from whichtests.model.behaviours.definitions import Route
 

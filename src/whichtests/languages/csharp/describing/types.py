@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 
 from tree_sitter import Node
 
-from whichtests.languages.csharp.describing.reading import children, last_word, one_line, part
+from whichtests.languages.csharp.describing.reading import children, one_line, part
+from whichtests.languages.csharp.spelling import last_word
 from whichtests.languages.vocabulary import names
 from whichtests.model.behaviours.definitions import UNSTATED, Field, Kind, Type
 

@@ -7,9 +7,10 @@ from functools import cache
 from tree_sitter import Node
 
 from whichtests.languages.csharp.describing.outline import Outline, outlines, type_parameters
-from whichtests.languages.csharp.describing.reading import children, last_word, line_of, modifiers, source
+from whichtests.languages.csharp.describing.reading import children, line_of, source
 from whichtests.languages.csharp.semantics import errors, numbers
 from whichtests.languages.csharp.semantics.conversions import is_parameter
+from whichtests.languages.csharp.spelling import last_word, modifiers
 from whichtests.languages.csharp.syntax import first_version
 from whichtests.languages.table import plain_source
 from whichtests.languages.vocabulary import names

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from whichtests.languages.table import configures_builds, is_loaded_unnamed, language_of
 from whichtests.model import paths
-from whichtests.model.namespaces import Build
+from whichtests.model.namespaces import Build, Mark
 from whichtests.model.suites import Suite
 from whichtests.selection.evidence import Evidence
 from whichtests.selection.file_kinds import is_test_side
@@ -49,14 +49,21 @@ class Builds:
 
     def is_sample(self, path: str) -> bool:
         """Whether it is code of their languages that tests may read, since none can run it."""
-        if language_of(path) not in self._languages:
-            return False
+        if self.leaves_out(path):
+            is_among_tests = is_test_side(path) or any(build.is_test for build in self.around(path))
+            return is_among_tests and not self._holds_tests(path)
         if not self.compiles(path):
-            return is_test_side(path) or any(build.is_test for build in self.around(path))
+            return False
         layouts = (self._evidence.old.layout, self._evidence.new.layout)
         is_loose = any(path in build.sources for layout in layouts for build in layout.builds if not build.path)
         has_loose_tests = any(one.sources and one.tests and not one.build for each in layouts for one in each.suites)
         return is_loose and not has_loose_tests and (is_test_side(path) or not self._builds)
+
+    def _holds_tests(self, path: str) -> bool:
+        """Such a file is left out to turn its tests off."""
+        world = self._evidence.new if path in self._evidence.new.tree.files else self._evidence.old
+        unit = world.file(path).facts.unit
+        return unit is not None and any(one.marks & Mark.HAS_TESTS for one in unit.declared)
 
     def loads_unnamed(self, path: str) -> bool:
         return bool(self.around(path) or self.naming(path)) and is_loaded_unnamed(path)

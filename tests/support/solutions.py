@@ -21,3 +21,11 @@ def fact(name: str, body: str, header: str = "using Shop;") -> str:
     """A scenario's test file."""
     code = f"{header} public class {name} {{ [Fact] public void Runs() {{ {body} }} }}"
     return f"\n        == Tests/{name}.cs\n        {code}"
+
+
+def cart(members: str) -> str:
+    return f"\n        == Shop/Cart.cs\n        namespace Shop; public class Cart {{ {members} }}"
+
+
+def shop(code: str, name: str = "Code") -> str:
+    return f"\n        == Shop/{name}.cs\n        namespace Shop; {code}"

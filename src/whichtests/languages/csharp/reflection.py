@@ -25,6 +25,7 @@ from whichtests.model.namespaces import (
 
 _SPELLED_TYPE = re.compile(rb"(?:typeof\(|Attributes?<)(?:\w+\.)*(\w+)")
 _IS_ABSENT = re.compile(rb"\s*(==|is)\s*(null|false)")
+_OF_A_SIGNATURE = re.compile(rb"\.(Parameter|Return|Property|Field)Type\b")
 _PICKS_AN_INTERFACE = re.compile(rb"typeof\(|GetGenericTypeDefinition|Contains\(")
 
 
@@ -84,7 +85,7 @@ class Reflection:
 
     def _filter(self, draft: Draft, name: str, call: Node) -> None:
         is_idle = name == "GetInterfaces" and not _PICKS_AN_INTERFACE.search(draft.nodes[-1].text or b"")
-        if is_idle or _keeps_the_others(call):
+        if is_idle or _OF_A_SIGNATURE.search(call.text or b"") or _keeps_the_others(call):
             return
         spelled = {found.decode() for found in _SPELLED_TYPE.findall(call.text or b"")}
         is_given = not spelled or not spelled.isdisjoint(self._type_parameters)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from whichtests.languages.audits import text_of, values_given
-from whichtests.languages.csharp.describing import reading
+from whichtests.languages.csharp import spelling
 from whichtests.languages.parsing import code_children
 
 CHAINS = (
@@ -83,7 +83,7 @@ def bare(node: Node) -> Node:
 
 
 def last_word(name: Node | None) -> str:
-    return reading.last_word(text_of(name))
+    return spelling.last_word(text_of(name))
 
 
 def first_type_argument(name: Node) -> str:

@@ -5,11 +5,12 @@ import sqlite3
 import zlib
 from collections.abc import Callable
 from contextlib import closing
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+
+from whichtests.index.versions import version_of_links
 
 _Result = TypeVar("_Result")
 _WAIT_SECONDS = 120
@@ -26,7 +27,6 @@ _SCHEMA = (
     ),
 )
 # The packages whose code decides what is stored.
-_WRITERS = ("model", "languages", "runners", "graph", "index", "cases/traits")
 
 
 class DamagedIndexError(Exception):
@@ -86,23 +86,10 @@ def _attempt(file: Path | str, work: Callable[[sqlite3.Connection], _Result], no
 
 
 def _prepare(database: sqlite3.Connection) -> None:
-    version = _code_version()
+    version = version_of_links()
     if database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0:
         for statement in _SCHEMA:
             database.execute(statement)
         database.execute(f"PRAGMA user_version = {version}")
     elif database.execute("PRAGMA user_version").fetchone()[0] != version:
         raise DamagedIndexError("another version of whichtests wrote it")
-
-
-@cache
-def _code_version() -> int:
-    """Of the code itself, so that nobody has to remember to raise a number."""
-    package, checksum = os.path.dirname(os.path.dirname(__file__)), 0
-    for writer in _WRITERS:
-        for folder, subfolders, names in os.walk(os.path.join(package, writer)):
-            subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
-            for name in sorted(names):
-                with open(os.path.join(folder, name), "rb", buffering=0) as source:
-                    checksum = zlib.crc32(source.readall(), checksum)
-    return checksum >> 1

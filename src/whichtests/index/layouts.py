@@ -41,6 +41,7 @@ class LayoutStore:
     def _names(self, tree: Tree) -> str:
         if self._last is None or self._last[0].files.keys() != tree.files.keys():
             self._last = tree, blake2b("\0".join(tree.sorted_paths).encode(), digest_size=16).hexdigest()
+        tree.share_names(self._last[0])
         return self._last[1]
 
 

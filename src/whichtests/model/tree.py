@@ -13,6 +13,7 @@ class Tree:
     def __init__(self, files: Mapping[str, str], load: Callable[[str], bytes]) -> None:
         self.files = files
         self._load = load
+        self._names = _Names(files)
 
     def read(self, path: str) -> bytes | None:
         return self._load(path) if path in self.files else None
@@ -27,12 +28,16 @@ class Tree:
         files.update({path: other.files[path] for path in taken if path in other.files})
         return Tree(files, lambda path: (other if path in taken else self).read(path) or b"")
 
+    def share_names(self, other: "Tree") -> None:
+        """For a tree with the same paths, so that they are sorted and grouped only once."""
+        self._names = other._names
+
     def named(self, name: str) -> list[str]:
         """The files with this base name, sorted."""
-        return self._files_by_name.get(name, [])
+        return self._names.files_by_name.get(name, [])
 
     def folders_named(self, name: str) -> list[str]:
-        return self._folders_by_name.get(name, [])
+        return self._names.folders_by_name.get(name, [])
 
     def under(self, folder: str) -> list[str]:
         """The files at any depth in `folder`, sorted."""
@@ -42,23 +47,36 @@ class Tree:
         start, end = bisect_left(self.sorted_paths, folder + "/"), bisect_left(self.sorted_paths, folder + "0")
         return self.sorted_paths[start:end]
 
+    @property
+    def sorted_paths(self) -> list[str]:
+        return self._names.sorted_paths
+
+    @property
+    def folders(self) -> set[str]:
+        return self._names.folders
+
+
+class _Names:
+    def __init__(self, files: Collection[str]) -> None:
+        self._files = files
+
     @cached_property
     def sorted_paths(self) -> list[str]:
-        return sorted(self.files)
+        return sorted(self._files)
 
     @cached_property
     def folders(self) -> set[str]:
-        found = {path.rpartition("/")[0] for path in self.files}
+        found = {path.rpartition("/")[0] for path in self._files}
         for folder in list(found):
             found.update(paths.ancestors(folder))
         return found
 
     @cached_property
-    def _files_by_name(self) -> dict[str, list[str]]:
+    def files_by_name(self) -> dict[str, list[str]]:
         return _by_basename(self.sorted_paths)
 
     @cached_property
-    def _folders_by_name(self) -> dict[str, list[str]]:
+    def folders_by_name(self) -> dict[str, list[str]]:
         return _by_basename(sorted(self.folders))
 
 

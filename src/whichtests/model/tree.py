@@ -6,6 +6,8 @@ from functools import cached_property
 
 from whichtests.model import paths
 
+_FEW_QUESTIONS = 40
+
 
 class Tree:
     """Paths with an id of each one's content, and a way to read them. Equal ids mean equal bytes."""
@@ -34,7 +36,7 @@ class Tree:
 
     def named(self, name: str) -> list[str]:
         """The files with this base name, sorted."""
-        return self._names.files_by_name.get(name, [])
+        return self._names.files_named(name)
 
     def folders_named(self, name: str) -> list[str]:
         return self._names.folders_by_name.get(name, [])
@@ -59,6 +61,18 @@ class Tree:
 class _Names:
     def __init__(self, files: Collection[str]) -> None:
         self._files = files
+        self._questions = 0
+
+    def files_named(self, name: str) -> list[str]:
+        """A warm run mostly asks for a few names that no file has, which shows without grouping them all."""
+        self._questions += 1
+        if self._questions <= _FEW_QUESTIONS and f"/{name}\0" not in self._joined:
+            return []
+        return self._files_by_name.get(name, [])
+
+    @cached_property
+    def _joined(self) -> str:
+        return "/" + "\0/".join(self._files) + "\0"
 
     @cached_property
     def sorted_paths(self) -> list[str]:
@@ -72,7 +86,7 @@ class _Names:
         return found
 
     @cached_property
-    def files_by_name(self) -> dict[str, list[str]]:
+    def _files_by_name(self) -> dict[str, list[str]]:
         return _by_basename(self.sorted_paths)
 
     @cached_property

@@ -94,7 +94,8 @@ def _plain(invocation: _Invocation) -> Iterator[_Call]:
 def _pytest(invocation: _Invocation) -> Iterator[_Call]:
     """pytest reads `[` and `::` as part of a test's id, so such a file is reached through a folder above it."""
     words = dict(zip(invocation.files, invocation.words(), strict=True))
-    awkward = {path: found.start() for path, word in words.items() if (found := re.search(r"\[|::", word))}
+    suspects = ((path, word) for path, word in words.items() if "[" in word or "::" in word)
+    awkward = {path: found.start() for path, word in suspects if (found := re.search(r"\[|::", word))}
     yield [], [word for path, word in words.items() if path not in awkward]
     if awkward:
         folders = {paths.join(invocation.folder, paths.parent(words[path][:end])) for path, end in awkward.items()}

@@ -26,7 +26,6 @@ _SCHEMA = (
         for name in ("summaries", "suite_files", "source_files")
     ),
 )
-# The packages whose code decides what is stored.
 
 
 class DamagedIndexError(Exception):

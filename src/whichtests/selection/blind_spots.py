@@ -1,6 +1,6 @@
 """What the graph could not see: data that nothing is known to read, and code that could not be followed."""
 
-from functools import reduce
+from functools import cache, partial, reduce
 from operator import or_
 
 from whichtests.graph.delta import How
@@ -39,8 +39,10 @@ def _is_in_use(evidence: Evidence, graph: Graph, path: str) -> bool:
 def code_notices(evidence: Evidence, graph: Graph, symbols: SymbolReach) -> list[Notice]:
     """Only about files that have a part in this answer."""
     notices, reach = [], symbols.reach
+    affected = cache(partial(_affected_on_one_side, evidence, symbols))
     for path in graph.imports.flagged(Flag.UNPARSED):
-        if path in evidence.changed or reach.tests_at(node(path, ON_LOAD)) & _tests_like(evidence, symbols, path):
+        tests = reach.tests_at(node(path, ON_LOAD))
+        if path in evidence.changed or (tests and tests & affected(evidence.new.file(path).facts.unit is not None)):
             problem = evidence.new.file(path).facts.problem
             notices.append(Notice(path, f"{problem}, so it counts as one symbol that may use all that it imports"))
     for path in dict.fromkeys(seed.path for seed in symbols.seeds.values() if seed.how is not How.BUMPED):
@@ -52,11 +54,10 @@ def code_notices(evidence: Evidence, graph: Graph, symbols: SymbolReach) -> list
     return notices
 
 
-def _tests_like(evidence: Evidence, symbols: SymbolReach, path: str) -> int:
-    """In a mixed repository, the affected tests on the file's side. Members' names put both sides in the slice."""
+def _affected_on_one_side(evidence: Evidence, symbols: SymbolReach, is_compiled: bool) -> int:
+    """In a mixed repository, members' names put both sides in the slice, though only one may have a part."""
     compiled = {suite.id for suite in evidence.new.layout.suites if suite.sources}
     if not compiled:
         return -1
     affected = reduce(or_, map(symbols.reach.tests_at, symbols.seeds), 0)
-    is_compiled = evidence.new.file(path).facts.unit is not None
     return affected & sum(bit for (suite, _), bit in symbols.bits.items() if (suite in compiled) == is_compiled)

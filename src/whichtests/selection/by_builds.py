@@ -52,12 +52,15 @@ class Builds:
         if self.leaves_out(path):
             is_among_tests = is_test_side(path) or any(build.is_test for build in self.around(path))
             return is_among_tests and not self._holds_tests(path)
-        if not self.compiles(path):
-            return False
+        return path in self._untested_strays and (is_test_side(path) or not self._builds)
+
+    @cached_property
+    def _untested_strays(self) -> set[str]:
+        """The sources outside every project, unless there are tests among them."""
         layouts = (self._evidence.old.layout, self._evidence.new.layout)
-        is_loose = any(path in build.sources for layout in layouts for build in layout.builds if not build.path)
-        has_loose_tests = any(one.sources and one.tests and not one.build for each in layouts for one in each.suites)
-        return is_loose and not has_loose_tests and (is_test_side(path) or not self._builds)
+        if any(one.sources and one.tests and not one.build for layout in layouts for one in layout.suites):
+            return set()
+        return {path for layout in layouts for build in layout.builds if not build.path for path in build.sources}
 
     def _holds_tests(self, path: str) -> bool:
         """Such a file is left out to turn its tests off."""

@@ -20,6 +20,7 @@ from whichtests.selection.picks import Picks
 
 _AS_TEST = node("", nodes.AS_TEST)
 _EXPORTS = node("", nodes.EXPORTS)
+_BY_EXTENSION = f"\x1f{nodes.EXTENSION}"
 _TOLD_STEPS = 3
 _INDIRECT = (How.DATA, How.BUMPED, How.TYPES)
 COMPUTED_IMPORTS = shared(nodes.MEMBER, COMPUTED_IMPORT)
@@ -42,7 +43,7 @@ class SymbolReach:
     def _edges_into(self, keys: Collection[str]) -> list[Edge]:
         edges = list(self._graph.edges_into(keys))
         if self._evidence.new.layout.builds:
-            edges = [edge for edge in edges if not edge[1].endswith(nodes.EXTENSION) or not _is_a_stray_pattern(edge)]
+            edges = [edge for edge in edges if not (edge[1].endswith(_BY_EXTENSION) and _is_front_end_setting(edge))]
         for key in keys:
             if key in self._extra:
                 edges += self._extra[key]
@@ -154,9 +155,7 @@ def _stays_within(way: list[str], test: str) -> bool:
     return True
 
 
-def _is_a_stray_pattern(edge: Edge) -> bool:
+def _is_front_end_setting(edge: Edge) -> bool:
     """A back end that reads `*.json` does not mean the files that configure its front end."""
-    if nodes.parts(edge[1])[2] != nodes.EXTENSION:
-        return False
     path = nodes.parts(edge[0])[0]
     return (is_manifest(path) or (is_front_end(path) and path.endswith(".json"))) and not is_test_side(path)

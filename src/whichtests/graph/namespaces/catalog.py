@@ -231,10 +231,7 @@ class Catalog:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in self._entries:
-            found.setdefault(simple_name(*entry), []).append(entry)
-        return found
+        return _grouped((simple_name(*entry), entry) for entry in self._entries)
 
     @cached_property
     def _extensions(self) -> dict[str, list[Entry]]:
@@ -246,13 +243,14 @@ class Catalog:
 
     @cached_property
     def _made(self) -> set[str]:
-        shipped = (path for build in self.builds.values() if not build.is_test for path in build.sources)
-        return {name for path in shipped for name in self.units.get(path, _NO_UNIT).makes}
+        return self._made_in(build for build in self.builds.values() if not build.is_test)
 
     @cached_property
     def _made_by_tests(self) -> set[str]:
-        tests = (path for build in self.builds.values() if build.is_test for path in build.sources)
-        return {name for path in tests for name in self.units.get(path, _NO_UNIT).makes}
+        return self._made_in(build for build in self.builds.values() if build.is_test)
+
+    def _made_in(self, builds: Iterable[Build]) -> set[str]:
+        return {name for build in builds for path in build.sources for name in self.units.get(path, _NO_UNIT).makes}
 
     @cached_property
     def _registered(self) -> set[str]:

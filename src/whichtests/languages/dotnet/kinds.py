@@ -6,7 +6,6 @@ from whichtests.model.tree import Tree
 
 PROJECTS = (".csproj", ".fsproj", ".vbproj")
 IMPORTED = (".props", ".targets", ".projitems")
-SOLUTIONS = (".sln", ".slnx", ".slnf")
 PAGES = (".razor", ".cshtml")
 SOURCES = (".cs", ".fs", ".fsi", *PAGES)
 
